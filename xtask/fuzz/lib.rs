@@ -27,7 +27,8 @@ fn run(input: &Path, config: &Config, strips: bool) -> bool {
     let runtime = Archive::from_bytes(threadcheck_runtime::JAR.into()).unwrap();
     let program = Program::open(&[input.into()], Classpath::default(), runtime, &diagnostics);
     let planner = Planner::new(&program, config);
-    let action = if strips { Action::Strip } else { Action::Instrument { planner: &planner, dump: Some(true) } };
+    let weaving = threadcheck_monitors::Monitors::find(&program, &planner, &config).weaving();
+    let action = if strips { Action::Strip } else { Action::Instrument { planner: &planner, weaving: &weaving, dump: Some(true) } };
     let options = Options { out: None, embed_runtime: Some(false), strip_signatures: true, progress: &|| {} };
     write(&program, action, &options, &staging);
     let is_written = !diagnostics.has_errors() && staging.commit().is_ok_and(|files| files > 0);

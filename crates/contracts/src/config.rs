@@ -24,6 +24,7 @@ pub struct Config {
     pub classpath: Vec<PathBuf>,
     pub contracts: Vec<PathBuf>,
     pub presets: Vec<String>,
+    pub monitors: Vec<String>,
     pub include: Vec<String>,
     pub exclude: Vec<String>,
     pub(crate) ui_thread: Option<String>,

@@ -42,7 +42,7 @@ pub enum Reach {
 }
 
 impl Reach {
-    pub(crate) fn of_class(class: &ClassSummary) -> Reach {
+    pub fn of_class(class: &ClassSummary) -> Reach {
         if class.flags.any(Flags::PUBLIC) {
             Reach::Everywhere
         } else {
@@ -80,7 +80,7 @@ pub struct Target {
 }
 
 impl Target {
-    pub(crate) fn new(class: &ClassSummary, member: &MemberSummary) -> Self {
+    pub fn new(class: &ClassSummary, member: &MemberSummary) -> Self {
         let reach = if member.flags.any(Flags::PRIVATE) {
             Reach::Private { class: class.name.clone(), nest: class.nest.clone() }
         } else if member.flags.any(Flags::PUBLIC) {

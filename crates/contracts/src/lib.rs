@@ -44,7 +44,7 @@ fn closest<'k>(word: &str, known: impl IntoIterator<Item = &'k str>) -> Option<&
 }
 
 /// Help for a word that is not among the known ones.
-fn suggest<'k>(word: &str, known: impl IntoIterator<Item = &'k str> + Clone) -> String {
+pub fn suggest<'k>(word: &str, known: impl IntoIterator<Item = &'k str> + Clone) -> String {
     let all: Vec<_> = known.clone().into_iter().map(|k| format!("`{k}`")).collect();
     match closest(word, known) {
         Some(near) => format!("did you mean `{near}`?"),

@@ -76,6 +76,10 @@ impl<'s> Subject<'s> {
     }
 }
 
+fn is_advice(method: &MemberSummary) -> bool {
+    method.annotations.iter().any(|annotation| annotation.class.starts_with("threadcheck/monitor/"))
+}
+
 impl Planner<'_> {
     pub fn plan(
         &self,
@@ -119,6 +123,7 @@ impl Planner<'_> {
                         });
                     let own = applied
                         .iter()
+                        .filter(|_| !is_advice(method))
                         .filter(|a| at_target.as_ref().is_none_or(|all| !contains(all, a)));
                     let contracts = self
                         .checkable(own, &Subject::method(method), class, || class.describe(method));
@@ -138,6 +143,14 @@ impl Planner<'_> {
         }
         self.warn_of_inherited_implementations(class);
         Ok(plan)
+    }
+
+    /// The contracts on an advice method, which say when it runs. Their `self` is the call's target.
+    pub fn guards(&self, monitor: &ClassSummary, index: usize) -> Vec<Arc<Contract>> {
+        let advice = &monitor.methods[index];
+        let subject = Subject { selfless: None, ..Subject::method(advice) };
+        let applied = &self.table(monitor).methods[index];
+        self.checkable(applied, &subject, monitor, || monitor.describe(advice))
     }
 
     /// The contracts that can be checked on a subject. The others get a warning.

@@ -15,9 +15,11 @@ use threadcheck_reader::input::read_text;
 use threadcheck_reader::{Diagnostic, NameId, Origin, Program};
 
 /// Each preset's name and contract file.
-pub const PRESETS: [(&str, &str); 2] = [
+pub const PRESETS: [(&str, &str); 3] = [
     ("swing", include_str!("../data/swing.xml")),
     ("no-blocking-ui", include_str!("../data/no-blocking-ui.xml")),
+    // It has monitors, and no contracts.
+    ("jdk-protocols", "<threadcheck/>"),
 ];
 
 /// The class, name and descriptor of a member outside the inputs.
@@ -97,10 +99,15 @@ impl<'p> Planner<'p> {
     }
 
     /// Whether checks may be put into this class.
-    pub(crate) fn rewrites(&self, class: &str, origin: Origin) -> bool {
+    pub fn rewrites(&self, class: &str, origin: Origin) -> bool {
         origin == Origin::Input
             && self.selection.has_class(class)
             && !self.program.is_runtime_class(class)
+    }
+
+    /// Whether `--include` and `--exclude` let checks be put into this method.
+    pub fn selects(&self, class: &str, method: &str) -> bool {
+        self.selection.has_method(class, method)
     }
 
     /// Call once every class has been planned. Warns of patterns that matched nothing, and returns

@@ -6,7 +6,7 @@ use crate::ir::Op;
 use crate::solver::{
     ANYTHING, CALLBACKS, EXPOSED, LAUNCHER, LIBRARY, Made, Point, SHARED, Solver, VALUE,
 };
-use crate::{Class, Entry, Part, Set, World, number};
+use crate::{Class, Entry, Part, Scope, Set, World, number};
 use roaring::MultiOps;
 use rustc_hash::FxHashMap;
 use std::collections::BTreeMap;
@@ -67,14 +67,17 @@ pub struct Analysis<'w> {
 
 impl<'w> Analysis<'w> {
     pub fn new(world: &'w World<'w>, entry: Entry) -> Self {
-        Self::with_contexts(world, entry).unwrap_or_else(|| {
-            Self::of(Solver::solve(world, entry, false).expect("only contexts have a limit"))
-        })
+        Self::within(world, entry, None)
+    }
+
+    pub(crate) fn within(world: &'w World<'w>, entry: Entry, scope: Option<Scope<'w>>) -> Self {
+        let solve = |has_contexts| Solver::solve(world, entry, scope, has_contexts);
+        Self::of(solve(true).or_else(|| solve(false)).expect("only contexts have a limit"))
     }
 
     /// `None` for a large program.
     pub fn with_contexts(world: &'w World<'w>, entry: Entry) -> Option<Self> {
-        Solver::solve(world, entry, true).map(Self::of)
+        Solver::solve(world, entry, None, true).map(Self::of)
     }
 
     fn of(mut solver: Solver<'w>) -> Self {
@@ -93,7 +96,7 @@ impl<'w> Analysis<'w> {
                 }
             }
         }
-        let accesses = accesses::all(&solver);
+        let accesses = if solver.scope.is_some() { Vec::new() } else { accesses::all(&solver) };
         let first = |instance| {
             number(accesses.partition_point(|access| (access.instance as usize) < instance))
         };
@@ -215,7 +218,7 @@ impl<'w> Analysis<'w> {
                 Made::Class(class) => {
                     format!("{}.class", descriptor::simple_name(world.name(class)))
                 }
-                Made::At { site, .. } => {
+                Made::At { site, .. } | Made::Iterator { site, .. } => {
                     let what = match self.solver.methods[site.0 as usize].body().statements
                         [site.1 as usize]
                         .op

@@ -144,6 +144,13 @@ impl<'w> Solver<'w> {
         let Object { class, lambda, .. } = self.objects[receiver as usize];
         let declared = self.select(method.owner, method);
         if receiver == LIBRARY && !world.is_library(method.owner) {
+            // The JDK implements annotations.
+            if world.descends(method.owner, "java/lang/annotation/Annotation") {
+                self.invocations[number as usize]
+                    .result
+                    .into_iter()
+                    .for_each(|node| self.sets.add(node, LIBRARY));
+            }
             let receivers = self.invocations[number as usize].arguments[0];
             return receivers
                 .into_iter()

@@ -41,7 +41,9 @@ impl Solver<'_> {
         let invocation = &mut self.invocations[call as usize];
         let Invocation { at, method, dispatch, way, .. } = *invocation;
         let caller = &self.methods[self.instances[at.0 as usize].method as usize];
-        if self.has_contexts || caller.host.is_none() || way != Some(Way::Direct) {
+        let makes_iterator = self.scope.is_some() && self.world.makes_iterator(method);
+        if self.has_contexts || caller.host.is_none() || way != Some(Way::Direct) || makes_iterator
+        {
             return;
         }
         let receivers = invocation.arguments[0];

@@ -1,9 +1,9 @@
 //! Turns an instance's statements into edges and uses between sets.
 
-use crate::ir::Op;
+use crate::ir::{Op, Symbol};
 use crate::sets::Node;
 use crate::solver::{Instance, LIBRARY, Method, SHARED, Solver, Source, Use, VALUE};
-use crate::{Part, number, synthetic};
+use crate::{Part, Target, number, synthetic};
 use threadcheck_reader::class::Flags;
 use threadcheck_reader::descriptor;
 
@@ -40,6 +40,17 @@ impl Solver<'_> {
                         self.use_contents(node(to), node(to), true);
                     }
                     self.initialise(at, class);
+                    // The JDK finds an enum's constants by itself, and finalizes on a thread of its own.
+                    let [owner, name, descriptor] =
+                        ["java/lang/Object", "finalize", "()V"].map(|text| world.id(text));
+                    let is_finalized = matches!(
+                        self.select(class, Symbol { owner, name, descriptor }),
+                        Target::Code(..)
+                    );
+                    if is_finalized || world.descends(class, "java/lang/Enum") {
+                        self.sets.add(SHARED, object);
+                    }
+                    self.known.forks.extend(is_finalized.then_some(at));
                 }
                 Op::Lambda(ref lambda) => {
                     let code =

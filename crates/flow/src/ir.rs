@@ -3,7 +3,8 @@
 
 use fixedbitset::FixedBitSet;
 use petgraph::graph::{DiGraph, NodeIndex};
-use petgraph::visit::Dfs;
+use petgraph::visit::{Dfs, EdgeRef};
+use rustc_hash::FxHashSet;
 use threadcheck_reader::NameId;
 
 pub type Var = u32;
@@ -97,6 +98,25 @@ pub enum Op {
     Throw(Value),
 }
 
+impl Op {
+    /// The variable that it defines.
+    pub(crate) fn result(&self) -> Value {
+        match *self {
+            Self::New { to, .. }
+            | Self::Constant(to)
+            | Self::ClassConstant { to, .. }
+            | Self::Cast { to, .. }
+            | Self::Capture { to, .. } => Some(to),
+            Self::Field { value, is_write, .. }
+            | Self::Static { value, is_write, .. }
+            | Self::Element { value, is_write, .. } => value.filter(|_| !is_write),
+            Self::Call(ref call) | Self::Dynamic(ref call) => call.result,
+            Self::Lambda(ref lambda) => Some(lambda.to),
+            Self::Other | Self::Monitor(_) | Self::Return(_) | Self::Throw(_) => None,
+        }
+    }
+}
+
 pub struct Statement {
     pub offset: usize,
     pub line: Option<u16>,
@@ -120,11 +140,15 @@ pub struct Body {
     pub statements: Vec<Statement>,
     /// Where paths meet, each value is copied to a common variable.
     pub copies: Vec<(Var, Var)>,
+    /// Each of those common variables, after the statement before which it is set.
+    pub(crate) joins: Vec<(usize, Var)>,
+    /// Those to which some path brings null.
+    pub(crate) nullable: FxHashSet<Var>,
     /// Each handler's exception.
     pub caught: Vec<Var>,
     pub loops: Vec<Loop>,
-    /// A node for each statement, with edges to handlers too.
-    pub(crate) control: DiGraph<(), ()>,
+    /// A node for each statement, with edges to handlers too, which are the true ones.
+    pub(crate) control: DiGraph<(), bool>,
 }
 
 impl Body {
@@ -136,6 +160,13 @@ impl Body {
     /// The statements that can run right after this one.
     pub(crate) fn next(&self, statement: usize) -> impl Iterator<Item = usize> {
         self.control.neighbors(NodeIndex::new(statement)).map(NodeIndex::index)
+    }
+
+    /// The same, each with whether it is a handler.
+    pub fn edges(&self, statement: usize) -> impl Iterator<Item = (usize, bool)> {
+        self.control
+            .edges(NodeIndex::new(statement))
+            .map(|edge| (edge.target().index(), *edge.weight()))
     }
 
     /// These statements, and all that can run after them.

@@ -5,8 +5,8 @@ use crate::ir::{Dispatch, Symbol};
 use crate::models::{Effect, Model};
 use crate::sets::Node;
 use crate::solver::{
-    ANYTHING, CALLBACKS, Context, FROM_LIBRARY, LIBRARY, Object, Point, SHARED, STARTED, Solver,
-    VALUE,
+    ANYTHING, CALLBACKS, Context, FROM_LIBRARY, LIBRARY, Made, Object, Point, SHARED, STARTED,
+    Solver, VALUE,
 };
 use crate::{Part, Target};
 use std::rc::Rc;
@@ -44,6 +44,25 @@ impl Solver<'_> {
                 model.effect = Effect::Shares
             }
             _ => {}
+        }
+        if let Some(collection) =
+            receiver.filter(|_| self.scope.is_some() && model.effect == Effect::Views)
+        {
+            let Object { made, class, .. } = self.objects[collection as usize];
+            let result =
+                self.invocations[number as usize].result.filter(|_| world.makes_iterator(method));
+            match result {
+                Some(result) if world.has_fresh_iterators(class) => {
+                    let iterator = self.iterator(at, collection);
+                    return self.sets.add(result, iterator);
+                }
+                // It may be the empty iterator that many collections share.
+                Some(result) => self.sets.add(result, LIBRARY),
+                None if matches!(made, Made::Iterator { is_map: false, .. }) => {
+                    model.effect = Effect::Keeps
+                }
+                None => {}
+            }
         }
         if is_shared
             && dispatch == Dispatch::Virtual

@@ -92,14 +92,23 @@ impl Lowering<'_, '_> {
                 let is_new = !joins.contains_key(&at);
                 let common = joins.entry(at).or_insert_with(|| {
                     let mut common = state.clone();
-                    let varying = control.varying(at).filter(|v| v.0 == descriptor::OBJECT);
+                    let (first, varying) = (
+                        self.body.variables,
+                        control.varying(at).filter(|v| v.0 == descriptor::OBJECT),
+                    );
                     varying.for_each(|(_, slot)| common.locals[slot] = Some(self.body.variable()));
                     common.stack.fill_with(|| Some(self.body.variable()));
+                    self.body.joins.extend((first..self.body.variables).map(|own| (at, own)));
                     common
                 });
                 let locals = control.varying(at).map(|v| (&state.locals[v.1], &common.locals[v.1]));
                 let pairs = locals.chain(state.stack.iter().zip(&common.stack));
-                self.body.copies.extend(pairs.filter_map(|(from, to)| from.zip(*to)));
+                for (from, to) in pairs.filter_map(|(from, to)| Some((*from, (*to)?))) {
+                    match from {
+                        Some(from) => self.body.copies.push((from, to)),
+                        None => _ = self.body.nullable.insert(to),
+                    }
+                }
                 if !is_new {
                     continue;
                 }
@@ -110,8 +119,16 @@ impl Lowering<'_, '_> {
                     .push((handler, State { locals: state.locals.clone(), stack: vec![thrown] }));
             }
             self.body.statements[at].op = self.step(at, all, &mut state)?;
-            for &next in control.next[at].iter().chain(&control.handlers[at]) {
-                self.body.control.add_edge(NodeIndex::new(at), NodeIndex::new(next), ());
+            for (targets, are_handlers) in
+                [(&control.next[at], false), (&control.handlers[at], true)]
+            {
+                for &next in targets {
+                    self.body.control.add_edge(
+                        NodeIndex::new(at),
+                        NodeIndex::new(next),
+                        are_handlers,
+                    );
+                }
             }
             for &next in &control.next[at] {
                 if next <= at {

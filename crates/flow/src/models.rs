@@ -5,7 +5,8 @@ use crate::ir::Symbol;
 use rustc_hash::FxHashMap;
 use serde::Deserialize;
 use std::cell::RefCell;
-use threadcheck_reader::{NameId, descriptor};
+use threadcheck_reader::class::Flags;
+use threadcheck_reader::{ClassSummary, NameId, descriptor};
 
 /// `data/jdk.toml` explains each.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Deserialize)]
@@ -64,10 +65,12 @@ struct Rule {
 }
 
 #[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub(crate) struct Models {
     values: String,
     reads: String,
+    fresh_iterators: String,
+    providers: String,
     rule: Vec<Rule>,
     #[serde(skip)]
     known: RefCell<FxHashMap<Symbol, Model>>,
@@ -130,6 +133,28 @@ impl Models {
 }
 
 impl World<'_> {
+    pub(crate) fn makes_iterator(&self, method: Symbol) -> bool {
+        matches!(self.name(method.name), "iterator" | "listIterator")
+    }
+
+    pub(crate) fn has_fresh_iterators(&self, class: NameId) -> bool {
+        lists(&self.models.fresh_iterators, self.name(class))
+    }
+
+    /// Whether the JDK may make an object of this class from its name alone.
+    pub fn is_provider(&self, class: NameId) -> bool {
+        let is_listed = |&above: &NameId| {
+            self.is_library(above) && lists(&self.models.providers, self.name(above))
+        };
+        let can_be_made = |class: &ClassSummary| {
+            class.flags.any(Flags::PUBLIC)
+                && !class.flags.any(Flags::ABSTRACT)
+                && class.method_index("<init>", "()V").is_some()
+        };
+        self.lineage(class).0.iter().any(is_listed)
+            && self.program.class_by_id(class).is_some_and(can_be_made)
+    }
+
     /// Whether this is the type of a string or a box.
     pub fn is_value_type(&self, field: &str) -> bool {
         let class = descriptor::class_of(field).filter(|&class| class != "java/lang/Class");

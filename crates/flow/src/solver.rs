@@ -7,7 +7,7 @@ use crate::calls::{Edge, Invocation};
 use crate::coarse::Merged;
 use crate::ir::{Body, Op, Value};
 use crate::sets::{Node, Sets};
-use crate::{Class, Entry, Part, World, number, synthetic};
+use crate::{Class, Entry, Part, Scope, World, number, synthetic};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::rc::Rc;
 use threadcheck_reader::NameId;
@@ -93,6 +93,12 @@ pub(crate) enum Made {
         call: Option<(u32, u32)>,
         owner: Option<(u32, u32)>,
     },
+    /// By the JDK at a method's statement, for the collections that have these contents.
+    Iterator {
+        site: (u32, u32),
+        contents: Node,
+        is_map: bool,
+    },
 }
 
 #[derive(Clone, Copy)]
@@ -141,16 +147,46 @@ pub(crate) struct Solver<'w> {
     pub(crate) known: crate::calls::Known<'w>,
     /// The instances whose statements have become constraints.
     expanded: usize,
-    /// Whether unknown code can run.
-    is_open: bool,
+    /// The first point that was found to run unknown code.
+    pub(crate) opened_at: Option<Point>,
+    /// With one, the JDK's iterators are objects of their own.
+    pub(crate) scope: Option<Scope<'w>>,
     exposed: FxHashSet<u32>,
     pub(crate) merged: Merged,
 }
 
+/// False only if the object is sure not to be of that type.
+fn is_of(world: &World<'_>, objects: &[Object], object: u32, class: NameId) -> bool {
+    let Object { class: own, lambda, made } = objects[object as usize];
+    if let Made::Iterator { is_map, .. } = made {
+        return world.lineage(own).0.contains(&class)
+            || is_map && world.name(class) == "java/util/Map$Entry";
+    }
+    // A lambda can have marker interfaces too.
+    let is_marker = || world.program.header(class).is_some_and(|h| h.flags.any(Flags::INTERFACE));
+    object < VALUE
+        || object == VALUE && world.is_library(class)
+        || world.may_be(own, class)
+        || lambda.is_some() && is_marker()
+}
+
 impl<'w> Solver<'w> {
+    pub(crate) fn is_of(&self, object: u32, class: NameId) -> bool {
+        is_of(self.world, &self.objects, object, class)
+    }
+
     /// `None` if the program is too large for contexts.
-    pub(crate) fn solve(world: &'w World<'w>, entry: Entry, has_contexts: bool) -> Option<Self> {
-        let mut solver = Self::new(world, entry, has_contexts);
+    pub(crate) fn solve(
+        world: &'w World<'w>,
+        entry: Entry,
+        scope: Option<Scope<'w>>,
+        has_contexts: bool,
+    ) -> Option<Self> {
+        let (mut solver, mut unopened) =
+            (Self { scope, ..Self::new(world, entry, has_contexts) }, scope);
+        if scope.is_some_and(|scope| scope.is_open) {
+            solver.run_unknown((CALLBACKS, 0), &[], None);
+        }
         loop {
             while solver.expanded < solver.instances.len() {
                 if has_contexts && solver.instances.len() > MOST_INSTANCES {
@@ -160,17 +196,14 @@ impl<'w> Solver<'w> {
                 solver.expand(number(solver.expanded - 1));
             }
             let objects = &solver.objects;
-            let is_of = |object: u32, class: NameId| {
-                let Object { class: own, lambda, .. } = objects[object as usize];
-                // A lambda can have marker interfaces too.
-                let is_marker =
-                    || world.program.header(class).is_some_and(|h| h.flags.any(Flags::INTERFACE));
-                object < VALUE
-                    || object == VALUE && world.is_library(class)
-                    || world.may_be(own, class)
-                    || lambda.is_some() && is_marker()
+            let is_of = |object: u32, class: NameId| is_of(world, objects, object, class);
+            let Some((uses, objects)) = solver.sets.advance(is_of) else {
+                match unopened.take_if(|_| solver.opened_at.is_some()) {
+                    Some(scope) => solver.open_methods(scope),
+                    None => return Some(solver),
+                }
+                continue;
             };
-            let Some((uses, objects)) = solver.sets.advance(is_of) else { return Some(solver) };
             for usage in uses {
                 for &object in &objects {
                     if let Use::Call(call) = usage
@@ -209,7 +242,8 @@ impl<'w> Solver<'w> {
             object_numbers,
             known,
             expanded: 0,
-            is_open: false,
+            opened_at: None,
+            scope: None,
             exposed,
             merged: Merged::default(),
         };
@@ -239,7 +273,12 @@ impl<'w> Solver<'w> {
         })
     }
 
-    fn object(&mut self, made: Made, class: NameId, lambda: Option<(NameId, u32)>) -> u32 {
+    pub(crate) fn object(
+        &mut self,
+        made: Made,
+        class: NameId,
+        lambda: Option<(NameId, u32)>,
+    ) -> u32 {
         *self.object_numbers.entry(made).or_insert_with(|| {
             self.objects.push(Object { made, class, lambda });
             self.fields.push(FxHashMap::default());
@@ -306,7 +345,8 @@ impl<'w> Solver<'w> {
         self.touched.entry((at, Part::Anything, true)).or_default();
         given.iter().flatten().for_each(|&node| self.sets.edge(node, EXPOSED, None));
         result.into_iter().for_each(|node| self.sets.add(node, ANYTHING));
-        if !std::mem::replace(&mut self.is_open, true) {
+        if self.opened_at.is_none() {
+            self.opened_at = Some(at);
             let statics: Vec<_> = self.statics.values().copied().collect();
             statics.into_iter().chain([SHARED]).for_each(|node| self.expose(node));
         }
@@ -357,7 +397,7 @@ impl<'w> Solver<'w> {
         }
         let node = self.sets.nodes(1);
         self.statics.insert(key, node);
-        if self.is_open {
+        if self.opened_at.is_some() {
             self.expose(node);
         }
         node

@@ -22,7 +22,7 @@ impl Body {
     pub(crate) fn append(&mut self, (offset, line): (usize, Option<u16>), op: Op) {
         let node = self.control.add_node(());
         if let Some(before) = node.index().checked_sub(1) {
-            self.control.add_edge(NodeIndex::new(before), node, ());
+            self.control.add_edge(NodeIndex::new(before), node, false);
         }
         self.statements.push(Statement { offset, line, op });
     }

@@ -136,6 +136,11 @@ impl<'p> World<'p> {
             .or_insert_with(|| self.can_stand_for(self.name(class), self.name(of)))
     }
 
+    /// Whether the class is known to be of that type.
+    pub(crate) fn descends(&self, class: NameId, of: &str) -> bool {
+        self.lineage(class).0.contains(&self.id(of))
+    }
+
     fn can_stand_for(&self, class: &str, of: &str) -> bool {
         let (own, wanted) = (self.id(class), self.id(of));
         match (class.strip_prefix('['), of.strip_prefix('[')) {

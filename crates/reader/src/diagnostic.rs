@@ -18,6 +18,9 @@ pub struct Diagnostic {
     pub place: Option<String>,
     pub message: String,
     pub help: Option<String>,
+    /// Some of the user's text, cut where the problem is.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub quote: Option<Box<[String; 2]>>,
     /// How the subjects relate to the problem, such as "used by".
     pub relation: &'static str,
     pub subjects: BTreeSet<String>,
@@ -30,6 +33,7 @@ impl Diagnostic {
             place: None,
             message: message.into(),
             help: None,
+            quote: None,
             relation: "used by",
             subjects: BTreeSet::new(),
         }
@@ -45,6 +49,21 @@ impl Diagnostic {
 
     pub fn help(self, help: impl Into<String>) -> Self {
         Self { help: Some(help.into()), ..self }
+    }
+
+    pub fn quote(self, text: &str, offset: usize) -> Self {
+        const SHOWN: usize = 60;
+        let (start, end) = (
+            text.floor_char_boundary(offset.saturating_sub(SHOWN)),
+            text.ceil_char_boundary(offset + SHOWN),
+        );
+        let dots = |is_cut: bool| if is_cut { "..." } else { "" };
+        let parts =
+            [[dots(start > 0), &text[start..offset]], [&text[offset..end], dots(end < text.len())]];
+        Self {
+            quote: Some(parts.map(|part| part.concat().replace(char::is_whitespace, " ")).into()),
+            ..self
+        }
     }
 
     pub fn subject(mut self, relation: &'static str, subject: impl Into<String>) -> Self {

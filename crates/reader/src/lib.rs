@@ -21,6 +21,7 @@ mod parameters;
 mod pool;
 mod program;
 mod scala;
+pub mod scanner;
 mod summary;
 pub mod text;
 pub mod undo;

@@ -20,3 +20,9 @@ pub const TEXT_FILE_SIZE: u64 = 128 << 20;
 pub const LOG_LINE_SIZE: u64 = 16 << 20;
 /// Supertypes above one another.
 pub const HIERARCHY_DEPTH: usize = 512;
+/// Parentheses and operators inside one another, in a pointcut or formula.
+pub const EXPRESSION_DEPTH: usize = 200;
+/// States in one state machine, and symbols in one dependency.
+pub const MACHINE_SIZE: usize = 64;
+/// Variables in one dependency.
+pub const MACHINE_VARIABLES: usize = 8;

@@ -38,8 +38,10 @@ pub const DUP2_X2: u8 = 94;
 pub const SWAP: u8 = 95;
 pub const IADD: u8 = 96;
 pub const IAND: u8 = 126;
+pub const IOR: u8 = 128;
 pub const IXOR: u8 = 130;
 pub const IINC: u8 = 132;
+pub const I2L: u8 = 133;
 pub const L2I: u8 = 136;
 pub const IFEQ: u8 = 153;
 pub const IFNE: u8 = 154;
@@ -97,7 +99,7 @@ pub fn simple_effect(opcode: u8) -> Option<(usize, &'static str)> {
         // Arithmetic, negation, shifts and logic.
         IADD..=115 => (2 * size(numeric(IADD)), numeric(IADD)),
         116..=119 => (size(numeric(116)), numeric(116)),
-        120 | 122 | 124 | IAND | 128 | IXOR => (2, "I"),
+        120 | 122 | 124 | IAND | IOR | IXOR => (2, "I"),
         121 | 123 | 125 => (3, "J"),
         127 | 129 | 131 => (4, "J"),
         // Conversions, from i2l to i2s.

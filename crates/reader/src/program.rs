@@ -8,7 +8,7 @@ use crate::input::{Container, Item, Opener, unreadable};
 use crate::jdk::Jdk;
 use crate::{
     ClassSummary, Classpath, Diagnostic, Diagnostics, Header, Malformed, NameId, Origin, Result,
-    limits, undo,
+    descriptor, limits, undo,
 };
 use elsa::sync::FrozenMap;
 use rayon::prelude::*;
@@ -146,6 +146,14 @@ impl<'d> Program<'d> {
 
     pub fn class(&self, name: &str) -> Option<&ClassSummary> {
         self.class_by_id(self.names.id(name))
+    }
+
+    /// By a name as people type it: `a.B`, `a.B$C` or `a.B.C`.
+    pub fn class_named(&self, name: &str) -> Option<&ClassSummary> {
+        let name = descriptor::internal_name(name);
+        let nested = |(at, _)| name[..at].to_owned() + &name[at..].replace('/', "$");
+        self.class(&name)
+            .or_else(|| name.rmatch_indices('/').map(nested).find_map(|name| self.class(&name)))
     }
 
     pub fn class_by_id(&self, name: NameId) -> Option<&ClassSummary> {

@@ -22,7 +22,7 @@ fn primitive(field: &str) -> Option<&'static (&'static str, &'static str, u8, u8
     PRIMITIVES.iter().find(|row| row.0 == field)
 }
 
-pub(crate) fn box_of(field: &str) -> Option<&'static str> {
+pub fn box_of(field: &str) -> Option<&'static str> {
     primitive(field).map(|row| row.1)
 }
 

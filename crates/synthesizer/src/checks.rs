@@ -1,7 +1,7 @@
 //! The methods that evaluate a contract: one check for each, and one predicate for each compound.
 
 use crate::Result;
-use crate::assembler::Assembler;
+use crate::assembler::{Assembler, Jump};
 use crate::generator::{Generator, Helper, Host, hash};
 use crate::site::{self, Kind, Occasion};
 use ristretto_classfile::attributes::VerificationType;
@@ -38,6 +38,26 @@ impl Slots {
 /// Takes a trace and a result from the stack, and leaves the longer trace.
 fn note(code: &mut Assembler<'_>) {
     code.call(INVOKESTATIC, CHECKS, "note", "(JZ)J");
+}
+
+/// Marks the thread as running a predicate. The jump is taken if it is already.
+fn enter(code: &mut Assembler<'_>, slot: usize) -> Jump {
+    code.call(INVOKESTATIC, CHECKS, "enter", "()Ljava/lang/Object;")
+        .dup()
+        .store(OBJECT, slot)
+        .jump(IFNULL)
+}
+
+fn leave(code: &mut Assembler<'_>, entered: Option<usize>) {
+    if let Some(slot) = entered {
+        code.object(slot).call(INVOKESTATIC, CHECKS, "leave", "(Ljava/lang/Object;)V");
+    }
+}
+
+fn threw(code: &mut Assembler<'_>) {
+    let signature =
+        "(Ljava/lang/Throwable;Ljava/lang/String;Ljava/lang/String;Ljava/lang/Object;)V";
+    code.call(INVOKESTATIC, CHECKS, "threw", signature);
 }
 
 fn push_result(code: &mut Assembler<'_>, trace: usize) {
@@ -81,11 +101,6 @@ impl<'g> Generator<'g, '_> {
     ) -> Result<Vec<VerificationType>> {
         let about = self.pool.string(&site::about(self.class, contract, occasion));
         let guard = contract.needs.guard.then_some(slots.last + 1);
-        let leave = |code: &mut Assembler<'_>| {
-            guard.into_iter().for_each(|slot| {
-                _ = code.object(slot).call(INVOKESTATIC, CHECKS, "leave", "(Ljava/lang/Object;)V")
-            });
-        };
         // Only an exemption and a call's receiver need `self`, which otherwise need not escape.
         let reports_self =
             contract.guard().is_some() || matches!(occasion.kind, Kind::Call | Kind::Reference);
@@ -104,14 +119,7 @@ impl<'g> Generator<'g, '_> {
         if occasion.skips_null {
             done.push(code.object(slots.self_).jump(IFNULL));
         }
-        if let Some(slot) = guard {
-            done.push(
-                code.call(INVOKESTATIC, CHECKS, "enter", "()Ljava/lang/Object;")
-                    .dup()
-                    .store(OBJECT, slot)
-                    .jump(IFNULL),
-            );
-        }
+        done.extend(guard.map(|slot| enter(code, slot)));
 
         let (start, trace) = (code.code.len(), slots.last + 2);
         let is_compound = matches!(contract.test, Test::Compound(..));
@@ -123,7 +131,7 @@ impl<'g> Generator<'g, '_> {
             self.leaf(code, contract, slots)?;
         }
         let evaluation = start..code.code.len();
-        leave(code);
+        leave(code, guard);
         done.push(code.jump(IFNE));
 
         describe(code);
@@ -146,19 +154,51 @@ impl<'g> Generator<'g, '_> {
             );
         }
         code.land(done, None).give_back("V").catch(evaluation);
-        leave(code);
+        leave(code, guard);
         describe(code);
-        code.call(
-            INVOKESTATIC,
-            CHECKS,
-            "threw",
-            "(Ljava/lang/Throwable;Ljava/lang/String;Ljava/lang/String;Ljava/lang/Object;)V",
-        );
+        threw(code);
         code.give_back("V");
-        Ok(guard
-            .map(|_| VerificationType::Object { cpool_index: self.pool.class("java/lang/Object") })
-            .into_iter()
-            .collect())
+        Ok(self.object_locals(guard))
+    }
+
+    /// `boolean guard(Object self, [Object[] args,] String site, String about)`, which is false for
+    /// a predicate that throws or is running already.
+    pub(crate) fn guard(&mut self, contract: &Contract, host: Host) -> Result<Helper> {
+        let descriptor = if contract.needs.arguments {
+            "(Ljava/lang/Object;[Ljava/lang/Object;Ljava/lang/String;Ljava/lang/String;)Z"
+        } else {
+            "(Ljava/lang/Object;Ljava/lang/String;Ljava/lang/String;)Z"
+        };
+        let (name, slots) = (
+            hash(format_args!("guard {} {host:?}", contract.id)),
+            Slots::new(host, contract, false),
+        );
+        let entered = contract.needs.guard.then_some(slots.last + 2);
+        let index = self.method(name, host, descriptor, |this, code| {
+            let refused = entered.map(|slot| enter(code, slot));
+            let start = code.code.len();
+            if let Test::Compound(..) = contract.test {
+                this.call_compound(code, contract, slots, |code| _ = code.op(LCONST_1, 2))?;
+                code.op(L2I, -1).int(1).op(IAND, -1);
+            } else {
+                this.leaf(code, contract, slots)?;
+            }
+            let evaluation = start..code.code.len();
+            leave(code, entered);
+            code.give_back("Z");
+            refused.into_iter().for_each(|jump| _ = code.land([jump], None).int(0).give_back("Z"));
+            leave(code.catch(evaluation), entered);
+            threw(code.object(slots.last).object(slots.last + 1).null());
+            code.int(0).give_back("Z");
+            Ok(this.object_locals(entered))
+        })?;
+        Ok(Helper { host, index, descriptor })
+    }
+
+    fn object_locals(&self, slot: Option<usize>) -> Vec<VerificationType> {
+        let object =
+            |_| VerificationType::Object { cpool_index: self.pool.class("java/lang/Object") };
+        slot.map(object).into_iter().collect()
     }
 
     /// Calls `long predicate(Object self, [Object[] args,] long trace)`, which returns the trace with

@@ -26,6 +26,10 @@ impl Host {
         (self == Host::Instance).into()
     }
 
+    pub(crate) fn opcode(self) -> u8 {
+        if self == Host::Static { INVOKESTATIC } else { INVOKESPECIAL }
+    }
+
     /// Pushes what a call of a helper needs before its arguments.
     pub(crate) fn receiver(self, code: &mut Assembler<'_>) {
         if self == Host::Instance {
@@ -44,11 +48,7 @@ pub(crate) struct Helper {
 
 impl Helper {
     pub(crate) fn call(self, code: &mut Assembler<'_>) {
-        code.member(
-            if self.host == Host::Static { INVOKESTATIC } else { INVOKESPECIAL },
-            self.index,
-            self.descriptor,
-        );
+        code.member(self.host.opcode(), self.index, self.descriptor);
     }
 }
 
@@ -60,6 +60,8 @@ pub(crate) struct Generator<'g, 'a> {
     pub(crate) has_initialiser: bool,
     pub(crate) in_initialiser: Option<Vec<usize>>,
     pub(crate) checks: usize,
+    /// See [`crate::Weaving::is_model`].
+    pub(crate) is_model: bool,
     fields: Vec<Vec<u8>>,
     methods: Vec<Vec<u8>>,
     /// The pool index of each generated method, by the hash in its name.
@@ -91,6 +93,7 @@ impl<'g, 'a> Generator<'g, 'a> {
             has_initialiser: class.method_index("<clinit>", "()V").is_some(),
             in_initialiser: None,
             checks: 0,
+            is_model: false,
             fields: Vec::new(),
             methods: Vec::new(),
             known: FxHashMap::default(),

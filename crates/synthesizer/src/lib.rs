@@ -3,6 +3,7 @@
 //! Internal to threadcheck: the supported interfaces are the command line and the Java API.
 #![doc(hidden)]
 
+mod advice;
 mod assembler;
 mod checks;
 mod constants;
@@ -22,11 +23,18 @@ mod simulate;
 mod site;
 mod uses;
 mod values;
+mod weave;
+mod weaving;
 
+pub use assembler::box_of;
 pub use constants::Constants;
 pub use control::{Hook, Hooks, control};
 pub use module::require_runtime;
 pub use relocate::{Edits, Insertion, relocate};
+pub use site::constant;
+pub use weaving::{
+    Advice, Event, Moment, Operand, PROTOCOLS, Residue, Shadow, Weaving, early_offsets,
+};
 
 use generator::Generator;
 use std::ops::Range;
@@ -121,6 +129,7 @@ pub fn rewrite(
     file: &ClassFile<'_>,
     class: &ClassSummary,
     plan: &ClassPlan,
+    weaving: &Weaving,
     diagnostics: &Diagnostics,
 ) -> Option<Rewrite> {
     let refuse = |what: String, filter: String, error: Error| {
@@ -131,10 +140,12 @@ pub fn rewrite(
     };
     let pool = Constants::new(file);
     let mut generator = Generator::new(file, class, &pool, diagnostics);
+    generator.is_model = weaving.is_model;
     let mut replaced = Vec::new();
     for (index, entry) in plan.entries.iter().enumerate() {
         let Some(entry) = entry else { continue };
-        match method::rewrite(&mut generator, index, entry, plan) {
+        let shadows = weaving.in_method(&class.place, index);
+        match method::rewrite(&mut generator, index, entry, plan, shadows) {
             Ok(code) => replaced.extend(code),
             Err(error) => {
                 let method = &class.methods[index];

@@ -18,16 +18,19 @@ impl<'g> Generator<'g, '_> {
     /// `restricted` lists the types that are not public.
     pub(crate) fn can_name(&self, field: &str, restricted: &[Type]) -> bool {
         let element = field.trim_start_matches('[');
-        restricted.iter().all(|named| {
-            named.descriptor.trim_start_matches('[') != element || named.reach.includes(self.class)
-        })
+        self.is_model
+            || restricted.iter().all(|named| {
+                named.descriptor.trim_start_matches('[') != element
+                    || named.reach.includes(self.class)
+            })
     }
 
     pub(crate) fn can_use(&self, target: &Target) -> bool {
         // JVMS 4.9.1: `invokestatic` may name an interface only from version 52 on.
         let needs_java_8 =
             target.in_interface && target.is_method() && target.flags.any(Flags::STATIC);
-        target.reach.includes(self.class) && (self.file.major >= 52 || !needs_java_8)
+        self.is_model
+            || target.reach.includes(self.class) && (self.file.major >= 52 || !needs_java_8)
     }
 
     pub(crate) fn use_directly(&self, code: &mut Assembler<'g>, target: &Target) {
@@ -218,7 +221,7 @@ impl<'g> Generator<'g, '_> {
     }
 
     /// Pushes, as an `Object`, a value that `build` makes on first use. Racing threads make equal ones.
-    fn push_cached(
+    pub(crate) fn push_cached(
         &mut self,
         code: &mut Assembler<'g>,
         key: u64,
@@ -227,8 +230,8 @@ impl<'g> Generator<'g, '_> {
     ) -> Result<()> {
         let descriptor = "()Ljava/lang/Object;";
         // An interface can have no private field, and a static one would undo the point of `Host::Instance`.
-        let in_call_site =
-            self.class.is_interface() || host == Host::Instance && self.file.major >= 51;
+        let in_call_site = !self.is_model
+            && (self.class.is_interface() || host == Host::Instance && self.file.major >= 51);
         let index = self.method(key, host, descriptor, |this, code| {
             let slot = host.first_slot();
             let field = if in_call_site { None } else { Some(this.field(&name_of(key))) };

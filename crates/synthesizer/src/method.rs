@@ -4,7 +4,7 @@ use crate::assembler::Assembler;
 use crate::generator::{Generator, Host};
 use crate::simulate::{State, Ty};
 use crate::site::{self, Occasion};
-use crate::{Edits, Insertion, Result, frames, relocate};
+use crate::{Edits, Insertion, Result, Shadow, frames, relocate};
 use std::ops::Range;
 use threadcheck_contracts::{ClassPlan, Contract, Entry};
 use threadcheck_reader::class::Member;
@@ -93,8 +93,10 @@ pub(crate) fn rewrite(
     index: usize,
     entry: &Entry,
     plan: &ClassPlan,
+    shadows: &[Shadow],
 ) -> Result<Option<(Range<usize>, Vec<u8>)>> {
-    if entry.contracts.is_empty() && plan.uses.is_empty() && plan.references.is_empty() {
+    let has_uses = !plan.uses.is_empty() || !plan.references.is_empty();
+    if entry.contracts.is_empty() && !has_uses && shadows.is_empty() {
         return Ok(None);
     }
     let (file, summary) = (generator.file, &generator.class.methods[index]);
@@ -112,6 +114,7 @@ pub(crate) fn rewrite(
         let is_use = |index| plan.uses.contains_key(&index) || plan.references.contains_key(&index);
         let names_member = |i: &&Instruction<'_>| (GETSTATIC..=INVOKEDYNAMIC).contains(&i.opcode());
         if !entry.contracts.is_empty()
+            || !shadows.is_empty()
             || code.instructions()?.iter().filter(names_member).any(|i| is_use(i.constant()))
         {
             method.generator.skip(summary, why);
@@ -119,8 +122,9 @@ pub(crate) fn rewrite(
         return Ok(None);
     }
     method.check_entry(entry)?;
-    if !plan.uses.is_empty() || !plan.references.is_empty() {
-        method.check_uses(plan)?;
+    if has_uses || !shadows.is_empty() {
+        method.check_uses(plan, shadows)?;
+        method.weave(shadows)?;
     }
     if method.edits.prologue.is_empty() && method.edits.at.is_empty() {
         return Ok(None);

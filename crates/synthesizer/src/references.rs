@@ -1,10 +1,12 @@
 //! Points a method reference at a generated method, which checks and then calls the old target.
 
-use crate::Result;
+use crate::advice::erase;
 use crate::assembler::Assembler;
 use crate::generator::{Generator, Host, hash};
 use crate::method::{Arguments, Method, Point, SelfIs, variables};
 use crate::site::{Kind, Occasion};
+use crate::weave::JoinPoint;
+use crate::{Moment, Operand, Result, Shadow};
 use ristretto_classfile::ReferenceKind;
 use std::borrow::Cow;
 use threadcheck_contracts::Reference;
@@ -101,8 +103,16 @@ impl Method<'_, '_, '_> {
     pub(crate) fn redirect(
         &mut self,
         instruction: &Instruction<'_>,
-        reference: &Reference,
+        reference: Option<&Reference>,
+        shadows: &[Shadow],
     ) -> Result<()> {
+        if let Some(why) = shadows.first().and_then(|shadow| shadow.obstacle) {
+            self.generator.skip(self.summary, why);
+            return Ok(());
+        }
+        let is_protected = shadows.iter().any(|shadow| shadow.is_protected);
+        let unchecked = Reference { of_interface: Vec::new(), of_target: Vec::new(), is_protected };
+        let reference = reference.unwrap_or(&unchecked);
         if self.generator.initialises_with(self.summary)? {
             self.generator.skip(self.summary, "a method reference is made while its class is initialised, and another thread that ran its check would wait for that");
             return Ok(());
@@ -134,6 +144,18 @@ impl Method<'_, '_, '_> {
             arguments: Arguments::Variables(&parameters[usize::from(*receiver)..]),
             ..of_interface
         };
+        let operands =
+            receiver.then_some(Operand::Target).into_iter().chain((0..).map(Operand::Argument));
+        let point = JoinPoint {
+            shadows,
+            occasion: of_interface.occasion,
+            host: Host::Static,
+            site: of_interface.site,
+            places: operands
+                .zip(parameters.iter().map(|&(field, slot)| (erase(field), slot)))
+                .collect(),
+            free: descriptor::parameter_slots(signature).into(),
+        };
         let key = hash(format_args!(
             "reference {}{} {}",
             self.summary.name(),
@@ -145,6 +167,7 @@ impl Method<'_, '_, '_> {
                 .of_interface
                 .iter()
                 .try_for_each(|contract| generator.call_check(code, contract, of_interface))?;
+            point.advise(generator, code, Moment::Before, "V")?;
             let mut check_target = |code: &mut _| {
                 reference
                     .of_target
@@ -163,11 +186,17 @@ impl Method<'_, '_, '_> {
                     code.cast(wanted);
                 }
             }
-            code.member(*opcode, handle.member, &target.descriptor);
+            let start = code.code.len();
+            let call = start..code.member(*opcode, handle.member, &target.descriptor).code.len();
             if is_new {
                 check_target(code)?;
             }
+            point.advise(generator, code, Moment::Returning, descriptor::result(signature))?;
             code.give_back(descriptor::result(signature));
+            if point.has(Moment::Throwing) {
+                point.advise(generator, code.catch(call), Moment::Throwing, descriptor::OBJECT)?;
+                code.op(ATHROW, -1);
+            }
             Ok(Vec::new())
         })?;
         let instead = self.generator.redirected(referent, bridge)?;

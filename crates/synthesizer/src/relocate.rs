@@ -1,17 +1,20 @@
 //! The one relocator: inserts straight-line code at any instruction, and moves all that refers to
 //! code offsets.
 
+use crate::frames::Frames;
 use crate::offsets::{self, Layout, Placed};
 use crate::simulate::{State, Ty};
 use crate::{Constants, Put, Result, frames, narrow};
 use ristretto_classfile::attributes::VerificationType;
 use std::collections::BTreeMap;
+use std::ops::Range;
 use threadcheck_reader::class::{ClassFile, Member};
 use threadcheck_reader::code::{Code, Handler, Instruction, switch_padding};
 use threadcheck_reader::opcode::*;
 use threadcheck_reader::{Malformed, descriptor};
 
 const CODE: &str = "its bytes of code";
+const THROWABLE: &str = "Ljava/lang/Throwable;";
 
 /// The changes at one instruction. Inserted code has no branch and leaves the stack as the next
 /// instruction expects it. Any local that it writes is past the method's own.
@@ -26,6 +29,17 @@ pub struct Insertion {
     pub after: Vec<u8>,
     /// Whether no handler at all covers `after`.
     pub after_is_uncaught: bool,
+    /// Whether all the instruction's handlers cover `after`.
+    pub after_is_caught: bool,
+    pub on_throw: Option<Rethrow>,
+}
+
+/// Runs when one instruction throws, under that instruction's handlers. It finds the exception on
+/// the stack, and has to end in a throw.
+pub struct Rethrow {
+    pub(crate) code: Vec<u8>,
+    /// The descriptor and slot of each local that `before` has set for it.
+    pub(crate) locals: Vec<(String, usize)>,
 }
 
 #[derive(Default)]
@@ -37,7 +51,7 @@ pub struct Edits {
     /// Runs when an exception leaves the method's own code. It finds that on the stack, may read no
     /// local, and has to end in a throw. A constructor cannot have it.
     pub on_throw: Vec<u8>,
-    /// The stack that the prologue and `on_throw` need.
+    /// The stack that the prologue and any `on_throw` need.
     pub prologue_stack: usize,
     /// The stack that insertions need above what is there.
     pub extra_stack: usize,
@@ -75,18 +89,32 @@ pub fn relocate<'a>(
     )?);
     data.put(narrow(edits.locals.max(code.max_locals.into()), "its local variables")?);
     data.put(0);
-    data.put(narrow(relocation.layout.length + edits.on_throw.len(), CODE)?);
+    let rethrows: Vec<_> = relocation.rethrows().collect();
+    let length = relocation.layout.length + edits.on_throw.len();
+    data.put(narrow(rethrows.last().map_or(length, |(.., span)| span.end), CODE)?);
     relocation.write_code(&mut data)?;
     data.extend_from_slice(&edits.on_throw);
+    rethrows.iter().for_each(|(_, rethrow, _)| data.extend_from_slice(&rethrow.code));
     let handler_numbers = relocation.write_handlers(&mut data)?;
 
     let mut new_frames = relocation.frames(constants)?;
     let adds_table =
         new_frames.is_some() && code.attributes.find(&file.pool, "StackMapTable").is_none();
-    data.put(narrow(
-        usize::from(code.attributes.count) + usize::from(adds_table),
-        "its attributes",
-    )?);
+    let lines: Vec<_> = (rethrows.iter())
+        .filter_map(|(offset, _, span)| Some((span.start, code.line_at(&file.pool, *offset)?)))
+        .collect();
+    let added = usize::from(adds_table) + usize::from(!lines.is_empty());
+    data.put(narrow(usize::from(code.attributes.count) + added, "its attributes")?);
+    if !lines.is_empty() {
+        // JVMS 4.7.12: a method may have several tables, in any order.
+        let mut table = narrow(lines.len(), CODE)?.to_be_bytes().to_vec();
+        for (start, line) in lines {
+            table.put(narrow(start, CODE)?);
+            table.put(line);
+        }
+        data.put(constants.utf8("LineNumberTable"));
+        data.put_sized(&table);
+    }
     if let Some(table) = new_frames.take_if(|_| adds_table) {
         data.put(constants.utf8("StackMapTable"));
         data.put_sized(&table);
@@ -119,6 +147,16 @@ fn distance(from: usize, to: usize) -> i32 {
 }
 
 impl Relocation<'_, '_> {
+    /// Each with its instruction's old offset, and its own new ones at the end of the code.
+    fn rethrows(&self) -> impl Iterator<Item = (usize, &Rethrow, Range<usize>)> {
+        let mut next = self.layout.length + self.edits.on_throw.len();
+        self.edits.at.iter().filter_map(move |(&offset, insertion)| {
+            let (rethrow, start) = (insertion.on_throw.as_ref()?, next);
+            next += rethrow.code.len();
+            Some((offset, rethrow, start..next))
+        })
+    }
+
     /// Widening one branch can put others out of reach, so this repeats until none is.
     fn lay_out(&mut self) -> Result<()> {
         loop {
@@ -225,6 +263,16 @@ impl Relocation<'_, '_> {
     /// Returns the new number of each old handler.
     fn write_handlers(&self, out: &mut Vec<u8>) -> Result<Vec<usize>> {
         let (mut rows, mut numbers) = (Vec::new(), Vec::new());
+        for (offset, _, span) in self.rethrows() {
+            let placed = self.layout.placed[self.layout.index(offset)?];
+            rows.push([placed.own, placed.end, span.start, 0]);
+            for handler in &self.code.handlers {
+                if (handler.start.into()..handler.end.into()).contains(&offset) {
+                    let target = self.layout.label(handler.target.into())?;
+                    rows.push([span.start, span.end, target, handler.catch_type.into()]);
+                }
+            }
+        }
         for &Handler { start, end, target, catch_type } in &self.code.handlers {
             let (start, end) = (usize::from(start), usize::from(end));
             if start >= end {
@@ -240,7 +288,10 @@ impl Relocation<'_, '_> {
                     from = gap + insertion.after.len();
                 }
             }
-            rows.push([from, self.layout.placed[last].end, target, catch_type.into()]);
+            let caught =
+                self.edits.at.get(&self.instructions[last].offset).filter(|i| i.after_is_caught);
+            let end = self.layout.placed[last].end + caught.map_or(0, |i| i.after.len());
+            rows.push([from, end, target, catch_type.into()]);
         }
         if !self.edits.on_throw.is_empty() {
             rows.push([self.layout.label(0)?, self.layout.length, self.layout.length, 0]);
@@ -254,18 +305,28 @@ impl Relocation<'_, '_> {
     fn frames(&self, constants: &Constants) -> Result<Option<Vec<u8>>> {
         // A method with a branch and no frames is verified by inference (JVMS 4.10), and needs none.
         let has_table = self.code.attributes.find(&self.file.pool, "StackMapTable").is_some();
-        if self.file.major < 50 || !has_table && self.edits.on_throw.is_empty() {
+        let has_rethrows = self.rethrows().next().is_some();
+        let adds_handler = !self.edits.on_throw.is_empty() || has_rethrows && self.file.major > 50;
+        if self.file.major < 50 || !has_table && !adds_handler {
             return Ok(None);
         }
         let is_widened =
             |(instruction, placed): (_, &Placed)| placed.is_widened && is_conditional(instruction);
         let has_new_targets = self.instructions.iter().zip(&self.layout.placed).any(is_widened);
         let mut table = frames::read(self.code, &self.file.pool)?;
-        if has_table && (has_new_targets || self.edits.kept_array.is_some()) {
-            table = self.rebuild(table, constants)?;
+        let mut at_rethrows = Vec::new();
+        if has_rethrows || has_table && (has_new_targets || self.edits.kept_array.is_some()) {
+            (table, at_rethrows) = self.rebuild(table, constants)?;
         }
-        for (offset, frame) in &mut table {
+        for (offset, _) in &mut table {
             *offset = self.layout.label(*offset)?;
+        }
+        if !self.edits.on_throw.is_empty() {
+            let thrown = State { locals: Vec::new(), stack: vec![Ty::of(THROWABLE)] };
+            table.push((self.layout.length, frames::full(&thrown, constants)?));
+        }
+        table.extend(at_rethrows);
+        for (_, frame) in &mut table {
             let (locals, stack) = frames::lists(frame);
             for entry in locals.iter_mut().chain(stack) {
                 if let VerificationType::Uninitialized { offset } = entry {
@@ -273,15 +334,13 @@ impl Relocation<'_, '_> {
                 }
             }
         }
-        if !self.edits.on_throw.is_empty() {
-            let thrown = State { locals: Vec::new(), stack: vec![Ty::of("Ljava/lang/Throwable;")] };
-            table.push((self.layout.length, frames::full(&thrown, constants)?));
-        }
         frames::write(table).map(Some)
     }
 
     /// Full frames, with the kept local, and with one derived for the code after each widened branch.
-    fn rebuild(&self, table: frames::Frames, constants: &Constants) -> Result<frames::Frames> {
+    /// Those of the rethrows come second, at their new offsets.
+    fn rebuild(&self, table: Frames, constants: &Constants) -> Result<(Frames, Frames)> {
+        let (mut rethrows, mut caught) = (self.rethrows().peekable(), Vec::new());
         let mut state = State::at_entry(self.file, self.method)?;
         let mut states: BTreeMap<_, _> =
             frames::expand(table, &state, &self.file.pool)?.into_iter().collect();
@@ -289,7 +348,21 @@ impl Relocation<'_, '_> {
             if let Some(stated) = states.get(&instruction.offset) {
                 state.clone_from(stated);
             }
+            let rethrow = rethrows.next_if(|(offset, ..)| *offset == instruction.offset);
+            let before = rethrow.is_some().then(|| state.locals.clone());
             state.step(self.file, self.code, instruction)?;
+            if let Some(((_, rethrow, span), before)) = rethrow.zip(before) {
+                // A constructor that throws may or may not have initialised its object.
+                let kept = before.into_iter().zip(&state.locals);
+                let locals =
+                    kept.map(|(old, new)| if old == *new { old } else { Ty::Top }).collect();
+                let mut thrown = State { locals, stack: vec![Ty::of(THROWABLE)] };
+                rethrow
+                    .locals
+                    .iter()
+                    .for_each(|(field, slot)| thrown.set_local(*slot, Ty::of(field)));
+                caught.push((span.start, thrown));
+            }
             if placed.is_widened && is_conditional(instruction) {
                 states.entry(instruction.end()).or_insert_with(|| state.clone());
             }
@@ -300,6 +373,7 @@ impl Relocation<'_, '_> {
             }
             Ok((offset, frames::full(&state, constants)?))
         };
-        states.into_iter().map(full).collect()
+        let own = states.into_iter().map(full).collect::<Result<_>>()?;
+        Ok((own, caught.into_iter().map(full).collect::<Result<_>>()?))
     }
 }

@@ -42,6 +42,13 @@ fn join(fields: &[&str], text: &mut String) {
     }
 }
 
+/// The constant from which the runtime's `Text.fields` gets these back.
+pub fn constant(fields: &[&str]) -> String {
+    let mut text = String::new();
+    join(fields, &mut text);
+    text
+}
+
 pub(crate) fn place(method: &MemberSummary, line: Option<u16>) -> String {
     let mut text = String::with_capacity(method.name().len() + method.descriptor().len() + 8);
     join(&[method.name(), method.descriptor(), &line.unwrap_or(0).to_string()], &mut text);
@@ -49,6 +56,27 @@ pub(crate) fn place(method: &MemberSummary, line: Option<u16>) -> String {
 }
 
 pub(crate) fn about(class: &ClassSummary, contract: &Contract, occasion: Occasion<'_>) -> String {
+    let exempt = contract.guard().and_then(|lock| lock.exempt.as_deref());
+    describe(
+        class,
+        &contract.label,
+        occasion,
+        &exempt.map(binary_name).unwrap_or_default(),
+        contract.id,
+    )
+}
+
+pub(crate) fn about_advice(class: &ClassSummary, label: &str, occasion: Occasion<'_>) -> String {
+    describe(class, label, occasion, "", 0)
+}
+
+fn describe(
+    class: &ClassSummary,
+    label: &str,
+    occasion: Occasion<'_>,
+    exempt: &str,
+    id: u64,
+) -> String {
     let kind = match occasion.kind {
         Kind::Entry => "entry",
         Kind::Call => "call",
@@ -56,26 +84,9 @@ pub(crate) fn about(class: &ClassSummary, contract: &Contract, occasion: Occasio
         Kind::Read => "read",
         Kind::Write => "write",
     };
-    let exempt = contract
-        .guard()
-        .and_then(|lock| lock.exempt.as_deref())
-        .map(binary_name)
-        .unwrap_or_default();
-    let label = &contract.label[..contract.label.floor_char_boundary(LONGEST_LABEL)];
-    let mut text = String::new();
-    join(
-        &[
-            &binary_name(&class.name),
-            class.source.as_deref().unwrap_or(""),
-            label,
-            kind,
-            occasion.target,
-            &exempt,
-            &format!("{:x}", contract.id),
-        ],
-        &mut text,
-    );
-    text
+    let label = &label[..label.floor_char_boundary(LONGEST_LABEL)];
+    let (name, source) = (binary_name(&class.name), class.source.as_deref().unwrap_or(""));
+    constant(&[&name, source, label, kind, occasion.target, exempt, &format!("{id:x}")])
 }
 
 pub(crate) fn tree(contract: &Contract, text: &mut String) {

@@ -1,8 +1,8 @@
 //! Checks at the instructions that read or write a field, or call a method.
 
-use crate::Result;
 use crate::method::{Arguments, Method, Point, SelfIs};
 use crate::site::{Kind, Occasion};
+use crate::{Result, Shadow};
 use std::ops::Range;
 use std::sync::Arc;
 use threadcheck_contracts::{ClassPlan, Contract, Guard, Root, Use};
@@ -16,7 +16,7 @@ pub(crate) fn is_on_value(contract: &Contract) -> bool {
 }
 
 impl Method<'_, '_, '_> {
-    pub(crate) fn check_uses(&mut self, plan: &ClassPlan) -> Result<()> {
+    pub(crate) fn check_uses(&mut self, plan: &ClassPlan, shadows: &[Shadow]) -> Result<()> {
         let mut reads_guarded_value = false;
         for instruction in self.code.instructions()? {
             match instruction.opcode() {
@@ -34,8 +34,11 @@ impl Method<'_, '_, '_> {
                     _ => {}
                 },
                 INVOKEDYNAMIC => {
-                    if let Some(reference) = plan.references.get(&instruction.constant()) {
-                        self.redirect(&instruction, reference)?;
+                    let reference = plan.references.get(&instruction.constant());
+                    let first = shadows.partition_point(|s| s.offset < instruction.offset);
+                    let end = shadows.partition_point(|s| s.offset <= instruction.offset);
+                    if reference.is_some() || first < end {
+                        self.redirect(&instruction, reference, &shadows[first..end])?;
                     }
                 }
                 _ => {}

@@ -103,11 +103,11 @@ impl Console {
         })
     }
 
-    /// Prints the warnings and then the status line, or both as JSON with the figures in `summary`.
+    /// Prints the warnings and then the status lines, or both as JSON with the figures in `summary`.
     pub(crate) fn succeed(
         &self,
         diagnostics: &Diagnostics,
-        status: &str,
+        status: &[String],
         summary: impl Serialize,
     ) -> Result<Status, Stop> {
         if self.format == Format::Json {
@@ -115,7 +115,7 @@ impl Console {
             print(&format!("{result:#}\n"))?;
         } else {
             self.warn(diagnostics);
-            self.status(status);
+            status.iter().for_each(|line| self.status(line));
         }
         Ok(Status::Clean)
     }
@@ -129,7 +129,7 @@ impl Console {
     pub(crate) fn fail(&self, stop: Stop, diagnostics: &Diagnostics) -> Status {
         stop.0.into_iter().for_each(|error| diagnostics.report(*error));
         if self.format == Format::Json {
-            _ = self.succeed(diagnostics, "", ());
+            _ = self.succeed(diagnostics, &[], ());
         } else {
             self.warn(diagnostics);
         }
@@ -154,7 +154,7 @@ impl Console {
     }
 
     fn render(&self, diagnostic: &Diagnostic) -> String {
-        let Diagnostic { severity, place, message, help, relation, subjects } = diagnostic;
+        let Diagnostic { severity, place, message, help, quote, relation, subjects } = diagnostic;
         let (word, colour) = match severity {
             Severity::Error => ("error", AnsiColor::Red),
             Severity::Warning => ("warning", AnsiColor::Yellow),
@@ -162,6 +162,14 @@ impl Console {
         let (loud, bold) = (colour.on_default().bold(), Style::new().bold());
         let mut text = format!("{loud}{word}{loud:#}: {bold}{}{bold:#}\n", printable(message));
         text.extend(place.iter().map(|place| format!("  --> {}\n", printable(place))));
+        if let Some([before, after]) =
+            quote.as_deref().map(|parts| parts.each_ref().map(|part| printable(part)))
+        {
+            text += &format!(
+                "   | {before}{after}\n   | {}{loud}^{loud:#}\n",
+                " ".repeat(before.chars().count())
+            );
+        }
         let most = if *relation == "used by" { 1 } else { SUBJECTS_SHOWN };
         let shown = if self.verbose { subjects.len() } else { subjects.len().min(most) };
         for (index, subject) in subjects.iter().take(shown).enumerate() {

@@ -21,7 +21,7 @@ pub(crate) struct Sources {
     /// An XML file of contracts, for code without annotations
     #[arg(long, value_name = "FILE")]
     contracts: Vec<PathBuf>,
-    /// Ready-made contracts: swing, no-blocking-ui
+    /// Ready-made rules: swing, no-blocking-ui, jdk-protocols
     #[arg(long, value_name = "NAME", value_delimiter = ',')]
     preset: Vec<String>,
     /// Put checks only into these: CLASS or CLASS#METHOD, with * and **
@@ -50,6 +50,10 @@ pub(crate) struct Start {
 }
 
 impl Start {
+    pub(crate) fn is_given(&self) -> bool {
+        self.main.is_some() || self.test.is_some()
+    }
+
     /// The class, and the method if it is not `main`.
     pub(crate) fn parse(&self) -> Result<(String, Option<String>), Diagnostic> {
         match (&self.main, self.test.as_ref().map(|test| test.split_once('#'))) {

@@ -4,6 +4,7 @@ mod commands;
 mod console;
 mod findings;
 mod inputs;
+mod weaving;
 
 use clap::{Parser, Subcommand};
 use commands::{alias, completions, deps, dump, explore, instrument, report, runtime, strip};
@@ -47,7 +48,7 @@ struct Arguments {
 #[derive(Subcommand)]
 enum Command {
     Runtime(runtime::Arguments),
-    Instrument(instrument::Arguments),
+    Instrument(Box<instrument::Arguments>),
     Dump(dump::Arguments),
     Strip(strip::Arguments),
     Report(report::Arguments),

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use threadcheck_contracts::{
     Applied, Callee, ClassPlan, Contract, Source, Test, XML_VERSION, value,
 };
+use threadcheck_monitors::{Monitors, Site};
 use threadcheck_reader::{ClassSummary, descriptor};
 
 /// The `<class>` elements of the inputs.
@@ -13,7 +14,12 @@ pub struct Dump(pub(crate) String);
 
 impl Dump {
     /// The whole document, with the members outside the inputs that are checked where they are used.
-    pub fn finish(self, callees: &BTreeMap<Callee, Vec<Applied>>, with_values: bool) -> String {
+    pub fn finish(
+        self,
+        callees: &BTreeMap<Callee, Vec<Applied>>,
+        monitors: &Monitors<'_>,
+        with_values: bool,
+    ) -> String {
         let mut xml = Markup::default();
         xml.text += DECLARATION;
         xml.element("threadcheck", [text("version", XML_VERSION)], |xml| {
@@ -30,9 +36,28 @@ impl Dump {
                     },
                 );
             }
+            for (monitor, sites) in monitors.listed() {
+                xml.element("monitor", [class_name("class", monitor)], |xml| {
+                    sites.for_each(|site| shadow(xml, site))
+                });
+            }
         });
         xml.text
     }
+}
+
+fn shadow(xml: &mut Markup, site: &Site) {
+    let attributes = [
+        Some(text("advice", site.advice())),
+        Some(text("class", &site.class)),
+        Some(text("method", &site.method)),
+        Some(text("descriptor", &site.descriptor)),
+        site.line.map(|line| text("line", &line.to_string())),
+        Some(text(if site.is_reference { "refers-to" } else { "calls" }, &site.callee)),
+        site.fate.disabled_by.map(|stage| text("disabled-by", stage.name())),
+        Some(text("reason", &site.fate.reason)),
+    ];
+    xml.element("shadow", attributes.into_iter().flatten(), |_| {});
 }
 
 pub(crate) fn class(class: &ClassSummary, plan: &ClassPlan, with_values: bool) -> String {

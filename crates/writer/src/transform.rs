@@ -5,13 +5,14 @@ use threadcheck_contracts::Planner;
 use threadcheck_reader::class::{ClassFile, Flags};
 use threadcheck_reader::input::{Container, Item, Loaded, unreadable};
 use threadcheck_reader::{ClassSummary, Diagnostic, Header, Origin, Program, Result, undo};
-use threadcheck_synthesizer as synthesizer;
+use threadcheck_synthesizer::{self as synthesizer, Weaving};
 
 #[derive(Clone, Copy)]
 pub enum Action<'a, 'p> {
     /// `dump` says whether to describe the contracts, and if so whether with all their values.
     Instrument {
         planner: &'a Planner<'p>,
+        weaving: &'a Weaving,
         dump: Option<bool>,
     },
     Strip,
@@ -51,8 +52,10 @@ impl<'a> Transform<'a, '_> {
     pub(crate) fn class(&self, container: &Container, item: usize, needs_runtime: bool) -> Outcome {
         let Some(header) = self.header(&container.items[item]) else { return Outcome::default() };
         let may_change = match self.action {
-            Action::Instrument { planner, .. } => {
-                planner.may_check(header) || needs_runtime && header.flags.any(Flags::MODULE)
+            Action::Instrument { planner, weaving, .. } => {
+                planner.may_check(header)
+                    || weaving.classes.contains(&header.name)
+                    || needs_runtime && header.flags.any(Flags::MODULE)
             }
             Action::Strip => false,
         };
@@ -91,7 +94,7 @@ impl<'a> Transform<'a, '_> {
         needs_runtime: bool,
         outcome: &mut Outcome,
     ) -> Result<Option<Vec<u8>>> {
-        let Action::Instrument { planner, dump } = self.action else { return Ok(None) };
+        let Action::Instrument { planner, weaving, dump } = self.action else { return Ok(None) };
         let diagnostics = self.program.diagnostics;
         let plan = planner.plan(header, file, class)?;
         if let Some(with_values) = dump {
@@ -106,7 +109,7 @@ impl<'a> Transform<'a, '_> {
                 None
             })
         } else {
-            synthesizer::rewrite(file, class, &plan, diagnostics)
+            synthesizer::rewrite(file, class, &plan, weaving, diagnostics)
         };
         outcome.checks = rewrite.as_ref().map_or(0, |rewrite| rewrite.checks);
         Ok(rewrite.map(|rewrite| class::apply(file, &rewrite)))

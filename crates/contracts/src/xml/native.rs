@@ -21,8 +21,10 @@ impl<'p> Reader<'_, 'p> {
                 .error(root, message, format!("this threadcheck reads version {XML_VERSION}"))
                 .unwrap_or_default();
         }
-        self.expect(root, &["version"], &["class"])
+        self.expect(root, &["version"], &["class", "monitor"])
             .into_iter()
+            // A dump lists the shadows of monitors, which state nothing.
+            .filter(|child| child.name == "class")
             .filter_map(|class| self.class(class))
             .collect()
     }

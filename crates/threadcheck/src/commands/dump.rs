@@ -1,5 +1,6 @@
 use crate::console::{Console, Format, Status, Stop, print, stop_on_errors};
 use crate::inputs::Sources;
+use crate::weaving::Monitoring;
 use clap::Args;
 use std::path::PathBuf;
 use threadcheck_contracts::Planner;
@@ -24,6 +25,8 @@ pub(crate) struct Arguments {
     annotations: bool,
     #[command(flatten)]
     sources: Sources,
+    #[command(flatten)]
+    monitoring: Monitoring,
 }
 
 pub(crate) fn run(
@@ -34,16 +37,22 @@ pub(crate) fn run(
     if console.format != Format::Text {
         return Err(Diagnostic::error("`dump` prints only XML").help("leave out --format").into());
     }
-    let (program, config) = arguments.sources.open(&arguments.inputs, diagnostics)?;
+    let (program, mut config) = arguments.sources.open(&arguments.inputs, diagnostics)?;
+    arguments.monitoring.configure(&mut config);
     let xml = if arguments.annotations {
         dump_annotations(&program, arguments.values)
     } else {
         let planner = Planner::new(&program, &config);
+        let (monitors, _) = arguments.monitoring.plan(&program, &planner, &config)?;
         let totals = survey(
             &program,
-            Action::Instrument { planner: &planner, dump: Some(arguments.values) },
+            Action::Instrument {
+                planner: &planner,
+                weaving: &monitors.weaving(),
+                dump: Some(arguments.values),
+            },
         );
-        totals.dump.finish(&planner.finish(), arguments.values)
+        totals.dump.finish(&planner.finish(), &monitors, arguments.values)
     };
     stop_on_errors(diagnostics)?;
     console.warn(diagnostics);

@@ -7,6 +7,7 @@ use std::path::PathBuf;
 use threadcheck_contracts::Planner;
 use threadcheck_explore::{Reductions, Schedule, Search, Subject};
 use threadcheck_flow::World;
+use threadcheck_monitors::Monitors;
 use threadcheck_reader::{Diagnostic, Diagnostics};
 use threadcheck_writer::{Action, survey, transformed};
 
@@ -119,7 +120,8 @@ pub(crate) fn run(
         (arguments.subject(replay.as_ref())?, arguments.findings.baseline("explore")?);
     let (program, config) = arguments.sources.open(&arguments.inputs, diagnostics)?;
     let planner = Planner::new(&program, &config);
-    let action = Action::Instrument { planner: &planner, dump: None };
+    let weaving = Monitors::find(&program, &planner, &config).weaving();
+    let action = Action::Instrument { planner: &planner, weaving: &weaving, dump: None };
     survey(&program, action);
     planner.finish();
     stop_on_errors(diagnostics)?;

@@ -1,8 +1,11 @@
 use crate::console::{Console, Status, Stop, stop_on_errors};
 use crate::inputs::Sources;
+use crate::weaving::Monitoring;
 use clap::{Args, ValueEnum};
+use serde::Serialize;
 use std::path::PathBuf;
 use threadcheck_contracts::Planner;
+use threadcheck_monitors::Summary;
 use threadcheck_reader::{Diagnostic, Diagnostics, Program};
 use threadcheck_report::count;
 use threadcheck_writer::{Action, Options, Staging, Totals, survey, write};
@@ -33,7 +36,8 @@ pub(super) struct Files {
 Examples:
   threadcheck instrument target/classes -o target/checked --classpath 'lib/*'
   threadcheck instrument app.jar -o checked.jar --preset swing
-  threadcheck instrument lib.jar -o checked.jar --contracts rules.xml --xml applied.xml")]
+  threadcheck instrument lib.jar -o checked.jar --contracts rules.xml --xml applied.xml
+  threadcheck instrument app.jar -o checked.jar --preset jdk-protocols --main app.Main")]
 pub(crate) struct Arguments {
     #[command(flatten)]
     files: Files,
@@ -60,6 +64,16 @@ pub(crate) struct Arguments {
     allow_missing: bool,
     #[command(flatten)]
     sources: Sources,
+    #[command(flatten)]
+    monitoring: Monitoring,
+}
+
+#[derive(Serialize)]
+struct Figures {
+    #[serde(flatten)]
+    totals: Totals,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    monitors: Option<Summary>,
 }
 
 impl Files {
@@ -94,10 +108,14 @@ pub(crate) fn run(
 ) -> Result<Status, Stop> {
     let mut inputs = arguments.files.inputs.clone();
     inputs.retain(|input| !arguments.allow_missing || input.exists());
-    let (program, config) = arguments.sources.open(&inputs, diagnostics)?;
+    let (program, mut config) = arguments.sources.open(&inputs, diagnostics)?;
+    arguments.monitoring.configure(&mut config);
     let (planner, staging) = (Planner::new(&program, &config), Staging::default());
+    let (monitors, summary) = arguments.monitoring.plan(&program, &planner, &config)?;
+    let weaving = monitors.weaving();
     let action = Action::Instrument {
         planner: &planner,
+        weaving: &weaving,
         dump: arguments.xml.as_ref().map(|_| arguments.values),
     };
     let embed_runtime = arguments.embed_runtime.map(|answer| answer == Answer::Yes);
@@ -107,7 +125,9 @@ pub(crate) fn run(
     if let Some(xml) = &arguments.xml {
         staging.write(
             xml,
-            std::mem::take(&mut totals.dump).finish(&callees, arguments.values).as_bytes(),
+            std::mem::take(&mut totals.dump)
+                .finish(&callees, &monitors, arguments.values)
+                .as_bytes(),
         )?;
     }
     arguments.empty_log.iter().try_for_each(|log| staging.write(log, b""))?;
@@ -119,7 +139,7 @@ pub(crate) fn run(
         totals.classes_with_checks,
         count(totals.classes, "class")
     );
-    if totals.checks == 0 {
+    if totals.checks == 0 && !summary.as_ref().is_some_and(Summary::has_shadows) {
         let help = match totals.classes {
             0 => {
                 "the inputs hold no classes; compile first, and name the folder or jar of class files"
@@ -141,5 +161,6 @@ pub(crate) fn run(
     } else if totals.runtime_embedded {
         status += "; the runtime is embedded";
     }
-    console.succeed(diagnostics, &status, totals)
+    let lines: Vec<_> = summary.iter().flat_map(Summary::lines).chain([status]).collect();
+    console.succeed(diagnostics, &lines, Figures { totals, monitors: summary })
 }

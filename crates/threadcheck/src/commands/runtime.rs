@@ -45,7 +45,7 @@ pub(crate) fn run(
     staging.commit()?;
     console.succeed(
         diagnostics,
-        &done.join(", and "),
+        &[done.join(", and ")],
         serde_json::json!({ "runtimeVersion": VERSION }),
     )
 }

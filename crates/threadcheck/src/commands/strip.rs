@@ -26,5 +26,5 @@ pub(crate) fn run(
     staging.commit()?;
     let status =
         format!("restored {} of {}", totals.classes_changed, count(totals.classes, "class"));
-    console.succeed(diagnostics, &status, totals)
+    console.succeed(diagnostics, &[status], totals)
 }

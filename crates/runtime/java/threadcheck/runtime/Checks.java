@@ -1,5 +1,7 @@
 package threadcheck.runtime;
 
+import java.util.Collections;
+
 /**
  * The steps of a generated check. A {@code site} says where it stands and an {@code about} what it
  * checks; {@link Site} reads both, and only when there is something to report.
@@ -38,12 +40,12 @@ public final class Checks {
 
     /** Reports a contract that is no compound. */
     public static void broke(String site, String about, Object self) {
-        Reporter.report(site, about, self, null, 0, null);
+        Reporter.report(site, about, self, Collections::emptyList, null);
     }
 
     /** Reports a compound, with its operands and the trace of their results. */
     public static void broke(String site, String about, Object self, String tree, long trace) {
-        Reporter.report(site, about, self, tree, trace, null);
+        Reporter.report(site, about, self, () -> Explanation.lines(tree, trace), null);
     }
 
     /** Reports a predicate that threw. */
@@ -54,7 +56,7 @@ public final class Checks {
         if (isClosedToChecks(thrown)) {
             Reporter.warn(new Site(site, about).contract + " is not checked: " + thrown.getMessage());
         } else {
-            Reporter.report(site, about, self, null, 0, thrown);
+            Reporter.report(site, about, self, Collections::emptyList, thrown);
         }
     }
 

@@ -1,10 +1,10 @@
 package threadcheck.runtime;
 
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
 import threadcheck.ViolationError;
 
 /** Decides whether a failed check is a violation, and acts on it as the mode says. */
@@ -15,7 +15,7 @@ final class Reporter {
 
     private Reporter() {}
 
-    static void report(String where, String about, Object self, String tree, long trace, Throwable cause) {
+    static void report(String where, String about, Object self, Supplier<List<String>> details, Throwable cause) {
         ThreadState thread = ThreadState.current();
         if (thread.busy || Observers.isSuspended(thread)) {
             return;
@@ -23,8 +23,7 @@ final class Reporter {
         // System.err, a handler or an exception's message may be checked code.
         thread.busy = true;
         try {
-            List<String> explanation = cause != null ? describe(cause)
-                    : tree != null ? Explanation.lines(tree, trace) : Collections.<String>emptyList();
+            List<String> explanation = cause != null ? describe(cause) : details.get();
             Report report = new Report(new Site(where, about), self, explanation, cause);
             if (report.isExempt(self) || wasReportedAtCall(report, thread.calls)) {
                 return;

@@ -1,0 +1,205 @@
+//! Questions about which objects a variable can hold, and which code can run at all.
+
+use crate::calls::Way;
+use crate::ir::{Op, Var};
+use crate::solver::{
+    ANYTHING, CALLBACKS, Context, EXPOSED, LAUNCHER, LIBRARY, Made, Point, SHARED, Solver, VALUE,
+};
+use crate::{Analysis, Class, Entry, Position, Set, World, number};
+use petgraph::algo::kosaraju_scc;
+use petgraph::graph::DiGraph;
+use rustc_hash::FxHashMap;
+use std::rc::Rc;
+use threadcheck_reader::NameId;
+
+/// What an analysis of identities needs beyond the program's start.
+#[derive(Clone, Copy)]
+pub struct Scope<'w> {
+    /// The methods that matter. Unknown code may call them, with anything and on any thread.
+    pub methods: &'w [(&'w Class, usize)],
+    /// Whether unknown code runs even if no call leads to it.
+    pub is_open: bool,
+}
+
+impl<'w> Solver<'w> {
+    pub(crate) fn open_methods(&mut self, scope: Scope<'w>) {
+        for &(class, index) in scope.methods {
+            let Some(method) = self.method(class, index) else { continue };
+            let callee = self.instance(method, Context::default());
+            let instance = &self.instances[callee as usize];
+            let parameters = &self.methods[method as usize].body().parameters;
+            for node in parameters.iter().filter_map(|&value| instance.node(value)) {
+                self.sets.add(node, ANYTHING);
+            }
+            self.sets.edge(instance.result, EXPOSED, None);
+            self.link((CALLBACKS, 0), callee, Way::Spawn(ANYTHING));
+        }
+    }
+
+    /// An iterator that this statement makes, and whose contents are its collection's.
+    pub(crate) fn iterator(&mut self, (instance, statement): Point, collection: u32) -> u32 {
+        let (world, contents) = (self.world, self.field(collection, self.contents));
+        let is_map = world.descends(self.objects[collection as usize].class, "java/util/Map")
+            || matches!(
+                self.objects[collection as usize].made,
+                Made::Iterator { is_map: true, .. }
+            );
+        let site = (self.instances[instance as usize].method, statement);
+        let object = self.object(
+            Made::Iterator { site, contents, is_map },
+            world.id("java/util/ListIterator"),
+            None,
+        );
+        self.fields[object as usize].insert(self.contents, contents);
+        object
+    }
+}
+
+/// A solved program, for those questions.
+pub struct Identities<'w> {
+    analysis: Analysis<'w>,
+    instances: Vec<Vec<u32>>,
+    shared: Set,
+    exposed: Set,
+    of_type: FxHashMap<NameId, Set>,
+}
+
+impl<'w> Identities<'w> {
+    pub fn new(world: &'w World<'w>, entry: Entry, scope: Scope<'w>) -> Self {
+        let analysis = Analysis::within(world, entry, Some(scope));
+        let mut instances = vec![Vec::new(); analysis.solver.methods.len()];
+        for (number, instance) in (0..).zip(&analysis.solver.instances) {
+            instances[instance.method as usize].push(number);
+        }
+        let mut shared = analysis.solver.sets.objects(SHARED);
+        let exposed = analysis.solver.sets.objects(EXPOSED) | &shared | Set::from([ANYTHING]);
+        if shared.contains(ANYTHING) {
+            shared.clone_from(&exposed);
+        }
+        Self { analysis, instances, shared, exposed, of_type: FxHashMap::default() }
+    }
+
+    /// Where unknown code is first found to run, if it does. The JDK's own calls have no position.
+    pub fn unknown_code(&self) -> Option<Option<Position<'w>>> {
+        self.analysis.solver.opened_at.map(|at| self.analysis.position(at))
+    }
+
+    /// A method in each of its contexts. It has none if it cannot run.
+    pub fn instances(&self, class: &Class, method: usize) -> &[u32] {
+        let number = self.analysis.solver.method_numbers.get(&(class.name, method));
+        number.map_or(&[], |&number| &self.instances[number as usize])
+    }
+
+    fn held(&self, instances: &[u32], variable: Var) -> Set {
+        let solver = &self.analysis.solver;
+        let nodes =
+            instances.iter().filter_map(|&at| solver.instances[at as usize].node(Some(variable)));
+        nodes.fold(Set::new(), |all, node| all | solver.sets.objects(node))
+    }
+
+    /// The objects of all these types that a variable can hold. Two variables can hold the same
+    /// object only if their sets meet.
+    pub fn objects(&mut self, instances: &[u32], variable: Var, types: &[NameId]) -> Set {
+        let (mut objects, solver) = (self.held(instances, variable), &self.analysis.solver);
+        // A map's iterator also stands for the entries, which other iterators give too.
+        let is_entry = |object: u32| {
+            matches!(solver.objects[object as usize].made, Made::Iterator { is_map: true, .. })
+        };
+        let is_iterator = |&class: &NameId| solver.world.descends(class, "java/util/Iterator");
+        if !types.iter().any(is_iterator) && objects.iter().any(is_entry) {
+            objects.insert(LIBRARY);
+        }
+        if objects.contains(ANYTHING) {
+            objects |= &self.exposed;
+        } else if objects.contains(LIBRARY) {
+            objects |= &self.shared;
+        }
+        for &class in types {
+            let all =
+                || (0..number(solver.objects.len())).filter(|&o| solver.is_of(o, class)).collect();
+            objects &= &*self.of_type.entry(class).or_insert_with(all);
+        }
+        objects
+    }
+
+    /// What a value can be about which nothing is known.
+    pub fn anything(&self) -> Set {
+        self.exposed.clone()
+    }
+
+    /// Every string and box.
+    pub fn values() -> Set {
+        Set::from([VALUE])
+    }
+
+    /// Whether this statement gives a new object each time.
+    pub fn is_fresh(&self, instances: &[u32], statement: usize) -> bool {
+        let solver = &self.analysis.solver;
+        instances.iter().all(|&instance| {
+            let own = &solver.instances[instance as usize];
+            let here = (own.method, number(statement));
+            let is_made_here = |object: u32| matches!(solver.objects[object as usize].made, Made::Iterator { site, .. } if site == here);
+            match &self.analysis.body(instance).statements[statement].op {
+                Op::New { .. } => true,
+                Op::Call(call) => {
+                    own.calls.iter().all(|edge| edge.statement != here.1 || edge.way != Way::Direct)
+                        && call.result.is_some_and(|result| self.held(&[instance], result).iter().all(is_made_here))
+                }
+                _ => false,
+            }
+        })
+    }
+
+    /// Whether a method with these instances runs at most once.
+    pub fn runs_once(&self, instances: &[u32]) -> bool {
+        let caller = |&instance: &u32| match self.analysis.callers[instance as usize][..] {
+            [((caller, at), Way::Direct)] if !self.analysis.body(caller).repeats(at as usize) => {
+                Some(caller)
+            }
+            _ => None,
+        };
+        let chain = std::iter::successors(instances.first().copied(), caller);
+        instances.len() == 1
+            && chain.take(self.analysis.callers.len()).any(|instance| instance == LAUNCHER)
+    }
+
+    /// The threads that can run these instances. One of which there can be several has two numbers.
+    pub fn threads(&self, instances: &[u32]) -> Set {
+        let running = (0..)
+            .zip(&self.analysis.threads)
+            .filter(|(_, thread)| instances.iter().any(|&at| thread.instances.contains(at)));
+        running
+            .flat_map(|(number, thread)| [2 * number, 2 * number + u32::from(thread.is_many)])
+            .collect()
+    }
+
+    /// The statement and the callee of each call that an instance makes on its own thread.
+    pub fn calls(&self, instance: u32) -> impl Iterator<Item = (usize, u32)> {
+        let edges = self.analysis.solver.instances[instance as usize].calls.iter();
+        edges
+            .filter(|edge| !matches!(edge.way, Way::Spawn(_)))
+            .map(|edge| (edge.statement as usize, edge.callee))
+    }
+
+    /// For each instance, the union of `own` over it and all that it calls.
+    pub fn closure(&self, own: &FxHashMap<u32, Set>) -> Vec<Rc<Set>> {
+        let count = self.analysis.solver.instances.len();
+        let mut graph = DiGraph::<(), ()>::new();
+        (0..count).for_each(|_| _ = graph.add_node(()));
+        graph.extend_with_edges(
+            (0..number(count)).flat_map(|from| self.calls(from).map(move |(_, to)| (from, to))),
+        );
+        let mut all = vec![Rc::new(Set::new()); count];
+        // Callees come first.
+        for component in kosaraju_scc(&graph) {
+            let mut reached = Set::new();
+            for &member in &component {
+                own.get(&number(member.index())).into_iter().for_each(|set| reached |= set);
+                graph.neighbors(member).for_each(|callee| reached |= &*all[callee.index()]);
+            }
+            let reached = Rc::new(reached);
+            component.iter().for_each(|member| all[member.index()] = reached.clone());
+        }
+        all
+    }
+}

@@ -1,0 +1,129 @@
+//! How many shadows each stage disabled.
+
+use crate::shadows::{Monitors, Site};
+use crate::stages::Level;
+use serde::Serialize;
+use threadcheck_reader::Origin;
+use threadcheck_reader::descriptor::binary_name;
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Counts {
+    shadows: usize,
+    disabled_by_quick: usize,
+    disabled_by_orphans: usize,
+    disabled_by_nop: usize,
+    left: usize,
+}
+
+#[derive(Serialize)]
+struct Row {
+    monitor: String,
+    #[serde(flatten)]
+    counts: Counts,
+    /// Whether an analysis left no shadow.
+    proved: bool,
+    #[serde(skip)]
+    is_shown: bool,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Summary {
+    analysis: Level,
+    #[serde(flatten)]
+    total: Counts,
+    each: Vec<Row>,
+    /// Why the analyses could disable little.
+    unknown_code: Option<String>,
+}
+
+impl Counts {
+    fn of<'s>(sites: impl Iterator<Item = &'s Site>) -> Self {
+        let mut counts = [0; 4];
+        sites.for_each(|site| counts[site.fate.disabled_by.unwrap_or(Level::None) as usize] += 1);
+        let [left, disabled_by_quick, disabled_by_orphans, disabled_by_nop] = counts;
+        Self {
+            shadows: counts.iter().sum(),
+            disabled_by_quick,
+            disabled_by_orphans,
+            disabled_by_nop,
+            left,
+        }
+    }
+
+    fn text(&self, level: Level) -> String {
+        let stages = [
+            (Level::Quick, self.disabled_by_quick),
+            (Level::Orphans, self.disabled_by_orphans),
+            (Level::Nop, self.disabled_by_nop),
+        ];
+        let stages: Vec<_> = stages
+            .iter()
+            .filter(|stage| stage.0 <= level)
+            .map(|(stage, count)| format!("{count} by {}", stage.name()))
+            .collect();
+        let shadows =
+            format!("{} shadow{}", self.shadows, if self.shadows == 1 { "" } else { "s" });
+        if level == Level::None {
+            shadows
+        } else {
+            format!("{shadows}; disabled {}; {} left", stages.join(", "), self.left)
+        }
+    }
+}
+
+impl Monitors<'_> {
+    /// Call once the analyses up to this level have run.
+    pub fn summary(&mut self, analysis: Level) -> Summary {
+        for site in self.sites.iter_mut().filter(|site| site.fate.reason.is_empty()) {
+            let is_dependent = self.all[site.monitor].advice[site.advice].is_dependent;
+            site.fate.reason =
+                if is_dependent { "no analysis ran" } else { "its advice is not dependent" }.into();
+        }
+        let row = |(monitor, (name, sites)): (&crate::declaration::Monitor<'_>, (&str, _))| {
+            let counts = Counts::of(sites);
+            let proved =
+                analysis != Level::None && counts.left == 0 && !monitor.dependencies.is_empty();
+            Row {
+                monitor: binary_name(name),
+                is_shown: counts.shadows > 0 || monitor.class.origin != Origin::Runtime,
+                counts,
+                proved,
+            }
+        };
+        Summary {
+            analysis,
+            total: Counts::of(self.sites.iter()),
+            each: self.all.iter().zip(self.listed()).map(row).collect(),
+            unknown_code: self.opened_by.clone(),
+        }
+    }
+}
+
+impl Summary {
+    pub fn has_shadows(&self) -> bool {
+        self.total.shadows > 0
+    }
+
+    pub fn lines(&self) -> Vec<String> {
+        let line = |row: &Row| {
+            format!(
+                "{}: {}{}",
+                row.monitor,
+                row.counts.text(self.analysis),
+                if row.proved { ": it is proved, and needs no monitor" } else { "" }
+            )
+        };
+        let mut lines: Vec<_> = self.each.iter().filter(|row| row.is_shown).map(line).collect();
+        if lines.len() != 1 {
+            lines.push(format!("all monitors: {}", self.total.text(self.analysis)));
+        }
+        lines.extend(
+            self.unknown_code
+                .iter()
+                .map(|why| format!("any method may run, on any thread, because {why}")),
+        );
+        lines
+    }
+}

@@ -1,0 +1,220 @@
+package threadcheck.runtime;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import threadcheck.runtime.Identities.Identity;
+
+/**
+ * Runs one protocol's machine on every binding's slice of the events. A run binds a variable only
+ * when an event moves it, and an event visits only the runs that it moves.
+ */
+final class Tracker {
+    private final Machine machine;
+    private final Identities objects = new Identities();
+    /** By state, the runs that an event can move without sharing a variable with them. */
+    private final Runs[] loose;
+    /** For each symbol, how many of those it moves. */
+    private final int[] looseCounts;
+
+    private final List<Run> affected = new ArrayList<>();
+    private final List<Run> successors = new ArrayList<>();
+
+    Tracker(Machine machine) {
+        this.machine = machine;
+        loose = new Runs[machine.states];
+        Arrays.setAll(loose, state -> new Runs(machine.variables, state, null));
+        looseCounts = new int[machine.names.length];
+        for (long states = machine.initial; states != 0; states &= states - 1) {
+            add(new Run(Long.numberOfTrailingZeros(states), new Identity[machine.variables], 0, null, null));
+        }
+    }
+
+    /** Spares most events the lock. */
+    boolean mayAffect(int symbol, Object object) {
+        return looseCounts[symbol] != 0 || objects.find(object) != null;
+    }
+
+    /** Returns the earlier events if this one is a violation, and otherwise null. */
+    synchronized List<String> fire(int symbol, Object[] given, String site, String about) {
+        for (Identity dead = objects.poll(); dead != null; dead = objects.poll()) {
+            forget(dead);
+        }
+        int[] variables = machine.parameters[symbol];
+        int domain = machine.domains[symbol];
+        Identity[] event = new Identity[machine.variables];
+        for (int index = 0; index < given.length; index++) {
+            event[variables[index]] = objects.find(given[index]);
+        }
+        affected.clear();
+        successors.clear();
+        for (long states = machine.sensitive[symbol]; states != 0; states &= states - 1) {
+            int state = Long.numberOfTrailingZeros(states);
+            collect(loose[state], event, domain, 0);
+            for (int variable : variables) {
+                collect(Runs.of(event[variable], variable, state), event, domain, 1 << variable);
+            }
+        }
+        for (int index = 0; index < given.length && !affected.isEmpty(); index++) {
+            if (event[variables[index]] == null) {
+                event[variables[index]] = objects.findOrAdd(given[index]);
+            }
+        }
+        Run violating = null;
+        for (Run run : affected) {
+            if (move(run, symbol, event, site, about) && violating == null) {
+                violating = run;
+            }
+        }
+        for (Run successor : successors) {
+            if (!isKnown(successor)) {
+                add(successor);
+            }
+        }
+        return violating == null ? null : History.lines(violating.history);
+    }
+
+    /** A run is found through the last variable that it shares with the event, which {@code through} is. */
+    private void collect(Runs runs, Identity[] event, int domain, int through) {
+        for (int index = 0; runs != null && index < runs.size; index++) {
+            Run run = runs.all[index];
+            int shared = run.bound & domain;
+            boolean agrees = Integer.highestOneBit(shared) == through;
+            for (; agrees && shared != 0; shared &= shared - 1) {
+                int variable = Integer.numberOfTrailingZeros(shared);
+                agrees = run.binding[variable] == event[variable];
+            }
+            if (agrees) {
+                affected.add(run);
+            }
+        }
+    }
+
+    /** Returns whether that is a violation. */
+    private boolean move(Run run, int symbol, Identity[] event, String site, String about) {
+        int domain = machine.domains[symbol];
+        int bound = run.bound | domain;
+        Identity[] binding = bound == run.bound ? run.binding : join(run.binding, event);
+        if (bound != run.bound && isExcluded(run, binding, bound)) {
+            return false;
+        }
+        long targets = machine.targets[symbol][run.state];
+        for (long states = targets & ~(1L << run.state); states != 0; states &= states - 1) {
+            int state = Long.numberOfTrailingZeros(states);
+            if (machine.canViolate(state, 0)) {
+                boolean excludes = run.exclusions != null && run.exclusions.reachBeyond(bound);
+                History history = new History(machine.names[symbol], site, about, run.history);
+                successors.add(new Run(state, binding, bound, history, excludes ? new Exclusions(run.exclusions) : null));
+            }
+        }
+        if ((targets & 1L << run.state) == 0) {
+            if (bound == run.bound) {
+                remove(run);
+            } else {
+                run.exclusions = run.exclusions == null ? new Exclusions(null) : run.exclusions;
+                run.exclusions.add(binding, domain);
+            }
+        }
+        return (targets & machine.violating) != 0;
+    }
+
+    private static Identity[] join(Identity[] binding, Identity[] event) {
+        Identity[] both = binding.clone();
+        for (int variable = 0; variable < both.length; variable++) {
+            both[variable] = event[variable] == null ? both[variable] : event[variable];
+        }
+        return both;
+    }
+
+    private boolean isExcluded(Run run, Identity[] binding, int bound) {
+        for (int symbol = 0; run.exclusions != null && symbol < machine.domains.length; symbol++) {
+            int domain = machine.domains[symbol];
+            if ((domain & ~bound) == 0 && run.exclusions.has(binding, domain)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** Whether another run stands for all that this one does. */
+    private boolean isKnown(Run run) {
+        Runs shortest = loose[run.state];
+        for (int variables = run.bound; variables != 0; variables &= variables - 1) {
+            int variable = Integer.numberOfTrailingZeros(variables);
+            Runs runs = Runs.of(run.binding[variable], variable, run.state);
+            if (runs == null) {
+                return false;
+            }
+            shortest = variables == run.bound || runs.size < shortest.size ? runs : shortest;
+        }
+        for (int index = 0; index < shortest.size; index++) {
+            Run other = shortest.all[index];
+            if (Arrays.equals(other.binding, run.binding) && Exclusions.isWithin(other.exclusions, run.exclusions)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private void add(Run run) {
+        for (int variables = run.bound; variables != 0; variables &= variables - 1) {
+            int variable = Integer.numberOfTrailingZeros(variables);
+            Identity object = run.binding[variable];
+            Runs runs = Runs.of(object, variable, run.state);
+            if (runs == null) {
+                runs = new Runs(variable, run.state, object.runs);
+                object.runs = runs;
+            }
+            runs.add(run);
+        }
+        if (countAsLoose(run, 1)) {
+            loose[run.state].add(run);
+        }
+    }
+
+    private void remove(Run run) {
+        for (int variables = run.bound; variables != 0; variables &= variables - 1) {
+            int variable = Integer.numberOfTrailingZeros(variables);
+            Runs.of(run.binding[variable], variable, run.state).remove(run);
+        }
+        if (countAsLoose(run, -1)) {
+            loose[run.state].remove(run);
+        }
+    }
+
+    private boolean countAsLoose(Run run, int change) {
+        long strangers = machine.strangers(run.state, run.bound);
+        for (long symbols = strangers; symbols != 0; symbols &= symbols - 1) {
+            looseCounts[Long.numberOfTrailingZeros(symbols)] += change;
+        }
+        return strangers != 0;
+    }
+
+    /** Ends the runs that needed a collected object, and those that now differ in such objects alone. */
+    private void forget(Identity dead) {
+        for (Runs runs = dead.runs; runs != null; runs = runs.next) {
+            for (int index = runs.size - 1; index >= 0; index--) {
+                Run run = runs.all[index];
+                int gone = run.gone();
+                if (!machine.canViolate(run.state, gone)) {
+                    remove(run);
+                } else if (run.exclusions == null) {
+                    remove(run);
+                    outlive(run, gone);
+                }
+            }
+        }
+    }
+
+    /** No event can name a collected object, so one stand-in serves for all of them. */
+    private void outlive(Run run, int gone) {
+        Identity[] binding = run.binding.clone();
+        for (int variables = gone; variables != 0; variables &= variables - 1) {
+            binding[Integer.numberOfTrailingZeros(variables)] = objects.gone;
+        }
+        Run heir = new Run(run.state, binding, run.bound, run.history, null);
+        if (!isKnown(heir)) {
+            add(heir);
+        }
+    }
+}

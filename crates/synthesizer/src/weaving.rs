@@ -1,0 +1,116 @@
+//! What a monitor asks to have inserted.
+
+use crate::simulate::Ty;
+use crate::{Result, flow};
+use rustc_hash::{FxHashMap, FxHashSet};
+use std::sync::Arc;
+use threadcheck_contracts::{Contract, Target, Type};
+use threadcheck_reader::NameId;
+use threadcheck_reader::class::{ClassFile, Member};
+use threadcheck_reader::code::Code;
+
+/// In a model, a static call of this class's method `$N` marks shadow N, and takes its operands.
+pub const PROTOCOLS: &str = "threadcheck/runtime/Protocols";
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Moment {
+    Before,
+    After,
+    Returning,
+    Throwing,
+}
+
+/// A value at a call.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Operand {
+    This,
+    Target,
+    Argument(usize),
+    /// The result, the new object or the exception. `void` is null.
+    Outcome,
+}
+
+/// What is left of a pointcut to test at run time.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Residue {
+    Known(bool),
+    Is(Operand, Type),
+    Not(Box<Residue>),
+    And(Box<[Residue; 2]>),
+    Or(Box<[Residue; 2]>),
+}
+
+/// A protocol's symbol.
+pub struct Event {
+    /// The constant that the runtime's `Machine` reads.
+    pub machine: Arc<str>,
+    pub symbol: usize,
+    /// Which of the advice's parameters are its objects.
+    pub objects: Vec<usize>,
+}
+
+pub struct Advice {
+    pub moment: Moment,
+    pub method: Target,
+    /// The classes that its parameters name.
+    pub types: Vec<Type>,
+    pub guards: Vec<Arc<Contract>>,
+    /// How reports name it.
+    pub label: String,
+    /// Stands in for the call of `method`.
+    pub event: Option<Event>,
+}
+
+/// One advice at one call or method reference.
+#[derive(Clone)]
+pub struct Shadow {
+    pub number: usize,
+    pub method: usize,
+    pub offset: usize,
+    pub advice: Arc<Advice>,
+    /// For each parameter of the advice.
+    pub operands: Vec<Operand>,
+    pub residue: Residue,
+    /// For a method reference, as in [`threadcheck_contracts::Reference`].
+    pub is_protected: bool,
+    /// Why it cannot be woven, completing "because".
+    pub obstacle: Option<&'static str>,
+}
+
+#[derive(Default)]
+pub struct Weaving {
+    pub classes: FxHashSet<NameId>,
+    /// By the class's place, in the order of methods, offsets and advice.
+    pub shadows: FxHashMap<String, Vec<Shadow>>,
+    /// A model is analysed and never run. It marks each shadow, and ignores access rules.
+    pub is_model: bool,
+}
+
+impl Weaving {
+    pub(crate) fn in_method(&self, place: &str, method: usize) -> &[Shadow] {
+        let all = self.shadows.get(place).map_or(&[][..], Vec::as_slice);
+        &all[all.partition_point(|s| s.method < method)
+            ..all.partition_point(|s| s.method <= method)]
+    }
+}
+
+/// The offsets in a constructor at which `this` is not initialised yet, each with whether that is
+/// the call which initialises it.
+pub fn early_offsets<'a>(
+    file: &ClassFile<'a>,
+    constructor: &Member<'a>,
+    code: &Code<'a>,
+) -> Result<FxHashMap<usize, bool>> {
+    let mut early = FxHashMap::default();
+    flow::follow(file, constructor, code, |instruction, state| {
+        let mut initialises = false;
+        if instruction.is_call() {
+            let callee = file.pool.member(instruction.constant())?;
+            initialises = callee.name == "<init>"
+                && *state.receiver(&callee.descriptor)? == Ty::UninitializedThis;
+        }
+        early.insert(instruction.offset, initialises);
+        Ok(!initialises)
+    })?;
+    Ok(early)
+}
