@@ -6,6 +6,7 @@ use std::fs;
 use std::path::PathBuf;
 
 pub const ASM: &str = "org.ow2.asm:asm:9.11.1";
+pub const ASPECTJ: [&str; 2] = ["org.aspectj:aspectjtools:1.9.27", "org.aspectj:aspectjrt:1.9.27"];
 pub const GUAVA: [&str; 2] =
     ["com.google.guava:guava:33.8.0-jre", "com.google.guava:failureaccess:1.0.3"];
 

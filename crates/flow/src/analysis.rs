@@ -213,7 +213,7 @@ impl<'w> Analysis<'w> {
             let class = || descriptor::simple_type(&descriptor::of_class(world.name(object.class)));
             let name = match object.made {
                 Made::Elsewhere(ANYTHING) => "anything".into(),
-                Made::Elsewhere(LIBRARY) => "the JDK's objects".into(),
+                Made::Elsewhere(LIBRARY) | Made::Entry(_) => "the JDK's objects".into(),
                 Made::Elsewhere(_) => "a string or box".into(),
                 Made::Class(class) => {
                     format!("{}.class", descriptor::simple_name(world.name(class)))

@@ -2,6 +2,7 @@
 
 use crate::calls::Way;
 use crate::ir::{Op, Var};
+use crate::sets::Node;
 use crate::solver::{
     ANYTHING, CALLBACKS, Context, EXPOSED, LAUNCHER, LIBRARY, Made, Point, SHARED, Solver, VALUE,
 };
@@ -39,17 +40,20 @@ impl<'w> Solver<'w> {
     /// An iterator that this statement makes, and whose contents are its collection's.
     pub(crate) fn iterator(&mut self, (instance, statement): Point, collection: u32) -> u32 {
         let (world, contents) = (self.world, self.field(collection, self.contents));
-        let is_map = world.descends(self.objects[collection as usize].class, "java/util/Map")
-            || matches!(
-                self.objects[collection as usize].made,
-                Made::Iterator { is_map: true, .. }
-            );
+        let is_map = world.descends(self.objects[collection as usize].class, "java/util/Map");
         let site = (self.instances[instance as usize].method, statement);
         let object = self.object(
             Made::Iterator { site, contents, is_map },
             world.id("java/util/ListIterator"),
             None,
         );
+        self.fields[object as usize].insert(self.contents, contents);
+        object
+    }
+
+    /// The entries that an iterator of a map's view may give.
+    pub(crate) fn entries(&mut self, contents: Node) -> u32 {
+        let object = self.object(Made::Entry(contents), self.world.id("java/util/Map$Entry"), None);
         self.fields[object as usize].insert(self.contents, contents);
         object
     }
@@ -72,6 +76,10 @@ impl<'w> Identities<'w> {
             instances[instance.method as usize].push(number);
         }
         let mut shared = analysis.solver.sets.objects(SHARED);
+        // The JDK has other ways to a map's entries than an iterator.
+        let objects = (0..).zip(&analysis.solver.objects);
+        shared
+            .extend(objects.filter(|(_, own)| matches!(own.made, Made::Entry(_))).map(|own| own.0));
         let exposed = analysis.solver.sets.objects(EXPOSED) | &shared | Set::from([ANYTHING]);
         if shared.contains(ANYTHING) {
             shared.clone_from(&exposed);
@@ -101,14 +109,6 @@ impl<'w> Identities<'w> {
     /// object only if their sets meet.
     pub fn objects(&mut self, instances: &[u32], variable: Var, types: &[NameId]) -> Set {
         let (mut objects, solver) = (self.held(instances, variable), &self.analysis.solver);
-        // A map's iterator also stands for the entries, which other iterators give too.
-        let is_entry = |object: u32| {
-            matches!(solver.objects[object as usize].made, Made::Iterator { is_map: true, .. })
-        };
-        let is_iterator = |&class: &NameId| solver.world.descends(class, "java/util/Iterator");
-        if !types.iter().any(is_iterator) && objects.iter().any(is_entry) {
-            objects.insert(LIBRARY);
-        }
         if objects.contains(ANYTHING) {
             objects |= &self.exposed;
         } else if objects.contains(LIBRARY) {

@@ -58,10 +58,17 @@ impl Solver<'_> {
                 }
                 // It may be the empty iterator that many collections share.
                 Some(result) => self.sets.add(result, LIBRARY),
-                None if matches!(made, Made::Iterator { is_map: false, .. }) => {
-                    model.effect = Effect::Keeps
+                None => {
+                    if let Made::Iterator { contents, is_map, .. } = made {
+                        model.effect = Effect::Keeps;
+                        let entries = is_map.then(|| self.entries(contents));
+                        self.invocations[number as usize]
+                            .result
+                            .zip(entries)
+                            .into_iter()
+                            .for_each(|(result, entries)| self.sets.add(result, entries));
+                    }
                 }
-                None => {}
             }
         }
         if is_shared

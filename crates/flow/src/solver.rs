@@ -99,6 +99,8 @@ pub(crate) enum Made {
         contents: Node,
         is_map: bool,
     },
+    /// Any entry of the maps that have these contents.
+    Entry(Node),
 }
 
 #[derive(Clone, Copy)]
@@ -158,9 +160,8 @@ pub(crate) struct Solver<'w> {
 /// False only if the object is sure not to be of that type.
 fn is_of(world: &World<'_>, objects: &[Object], object: u32, class: NameId) -> bool {
     let Object { class: own, lambda, made } = objects[object as usize];
-    if let Made::Iterator { is_map, .. } = made {
-        return world.lineage(own).0.contains(&class)
-            || is_map && world.name(class) == "java/util/Map$Entry";
+    if let Made::Iterator { .. } | Made::Entry(_) = made {
+        return world.lineage(own).0.contains(&class);
     }
     // A lambda can have marker interfaces too.
     let is_marker = || world.program.header(class).is_some_and(|h| h.flags.any(Flags::INTERFACE));

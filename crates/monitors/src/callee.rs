@@ -43,6 +43,9 @@ impl Callee {
             .iter()
             .find_map(|&class| Some((class, class.method_index(&call.name, &call.descriptor)?)));
         let Some((declarer, index)) = found else { return callee };
+        let bridged = declarer.methods[index].bridges_to.as_ref();
+        let index =
+            bridged.and_then(|to| declarer.method_index(&to.name, &to.descriptor)).unwrap_or(index);
         (callee.flags, callee.declared) =
             (declarer.methods[index].flags.0, Some((declarer.name.clone(), index)));
         if call.name == "<init>" {

@@ -6,7 +6,7 @@ use crate::pointcut::{Pointcut, Value};
 use threadcheck_contracts::{Reach, Type};
 use threadcheck_reader::class::Flags;
 use threadcheck_reader::descriptor::{self, OBJECT};
-use threadcheck_reader::{ClassSummary, MemberRef, Program, limits};
+use threadcheck_reader::{ClassSummary, MemberRef, MemberSummary, Program, limits};
 use threadcheck_synthesizer::{Moment, Operand, Residue, box_of};
 
 pub(crate) struct JoinPoint<'j> {
@@ -209,8 +209,22 @@ impl JoinPoint<'_> {
     /// JLS 5.1.6.1. No object is of a type that is nowhere.
     fn can_be_cast(&self, own: &str, to: &str) -> bool {
         let class = |field| descriptor::class_of(field).map(|name| self.program.class(name));
-        let is_open =
-            |a: &ClassSummary, b: &ClassSummary| a.is_interface() && !b.flags.any(Flags::FINAL);
+        // JLS 8.4.8.3: no class can have two methods that differ only in a primitive result.
+        let clash = |a: &MemberSummary, b: &MemberSummary| {
+            let results = [a, b].map(|method| descriptor::result(method.descriptor()));
+            a.name() == b.name()
+                && [a, b]
+                    .iter()
+                    .all(|method| method.flags.any(Flags::PUBLIC) && !method.is_static())
+                && results[0] != results[1]
+                && !results.into_iter().all(descriptor::is_reference)
+                && descriptor::parameters(a.descriptor()).eq(descriptor::parameters(b.descriptor()))
+        };
+        let is_open = |a: &ClassSummary, b: &ClassSummary| {
+            a.is_interface()
+                && !b.flags.any(Flags::FINAL)
+                && !a.methods.iter().any(|own| b.methods.iter().any(|other| clash(own, other)))
+        };
         let is_whole = |class: &ClassSummary| {
             self.program
                 .ancestors(class)

@@ -151,7 +151,6 @@ impl Parser<'_> {
         let known = self.names.unknown.borrow().len();
         let first = self.member(&mut text.clone()).map(|(_, name)| name);
         self.names.unknown.borrow_mut().truncate(known);
-        let start = text.offset();
         let result = if first.is_ok_and(|name| name == "new") {
             TypePattern::Any
         } else {
@@ -159,7 +158,7 @@ impl Parser<'_> {
         };
         let (owner, name) = self.member(text).map_err(|fault| {
             let help = "write call(RESULT TYPE.NAME(PARAMETERS)), or call(TYPE.new(PARAMETERS))";
-            Fault { offset: fault.offset.max(start), ..fault }.help(help)
+            Fault { help: fault.help.or(Some(help.into())), ..fault }
         })?;
         let mut is_variadic = false;
         let parameters = text.arguments(|text| {

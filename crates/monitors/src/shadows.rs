@@ -198,8 +198,8 @@ impl<'p> Monitors<'p> {
         let class = ClassSummary::read(&file, Origin::Input, container.place_of(item))?;
         let (bootstraps, mut sites) = (file.bootstraps()?, Vec::new());
         for (index, (member, method)) in file.methods.iter().zip(&class.methods).enumerate() {
-            // A bridge only repeats a call, and the other only rebuilds what is woven elsewhere.
-            let is_copy = method.flags.any(Flags::BRIDGE) || method.name() == "$deserializeLambda$";
+            // A bridge only repeats a call.
+            let is_copy = method.flags.any(Flags::BRIDGE);
             let Some(code) = file
                 .code(member)?
                 .filter(|_| !is_copy && planner.selects(&class.name, method.name()))
@@ -227,7 +227,8 @@ impl<'p> Monitors<'p> {
                 // As in AspectJ, `super.m()`, `super()` and `this()` are no join points.
                 let is_super = is_special && !is_new && call.owner != class.name
                     || early.get(&offset) == Some(&true);
-                if is_lambda || is_super {
+                let is_rebuilt = is_reference && method.name() == "$deserializeLambda$";
+                if is_lambda || is_super || is_rebuilt {
                     continue;
                 }
                 let callee = || {

@@ -178,10 +178,9 @@ impl Name {
             Self::Wild(choices) => {
                 let name = descriptor::java_type(element);
                 let parts: Vec<_> = name.split(['.', '$']).collect();
-                choices[0] == ["*"]
-                    || choices.iter().any(|choice| {
-                        fits(choice, &parts, String::is_empty, |part, name| is_like(part, name))
-                    })
+                choices.iter().any(|choice| {
+                    fits(choice, &parts, String::is_empty, |part, name| is_like(part, name))
+                })
             }
         }
     }

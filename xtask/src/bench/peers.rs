@@ -9,8 +9,6 @@ use std::process::Command;
 use xtask::{class_path, files, jars, output, root, stdout};
 
 const BYTE_BUDDY: &str = "net.bytebuddy:byte-buddy:1.18.17";
-pub(super) const ASPECTJ: [&str; 2] =
-    ["org.aspectj:aspectjtools:1.9.27", "org.aspectj:aspectjrt:1.9.27"];
 
 impl Bench {
     fn java(&self, main: &str) -> Result<Command> {
@@ -38,7 +36,7 @@ impl Bench {
     }
 
     fn aspectj(&self, jar: &Path) -> Result<Command> {
-        let (mut ajc, own) = (self.jdk.tool("java"), jars::fetch(&ASPECTJ)?);
+        let (mut ajc, own) = (self.jdk.tool("java"), jars::fetch(&jars::ASPECTJ)?);
         ajc.current_dir(&self.folder).arg("-cp").arg(&own[0]).args([
             "org.aspectj.tools.ajc.Main",
             "-17",

@@ -1,7 +1,6 @@
 //! What a passing check costs, measured by JMH.
 
 use super::Bench;
-use super::peers::ASPECTJ;
 use anyhow::{Context, Result};
 use std::process::Command;
 use xtask::{class_path, files, jars, output, root};
@@ -15,7 +14,7 @@ const JMH: [&str; 4] = [
 
 impl Bench {
     pub(super) fn running(&self) -> Result<()> {
-        let (sources, aspectj) = (root().join("xtask/bench/running"), jars::fetch(&ASPECTJ)?);
+        let (sources, aspectj) = (root().join("xtask/bench/running"), jars::fetch(&jars::ASPECTJ)?);
         let path = class_path(
             [
                 // ajc leaves JMH's list of benchmarks behind in `compiled`.

@@ -108,6 +108,7 @@ macro_rules! programs {
 }
 
 programs! {
+    advice: "Advice",
     call_sites: "CallSites",
     checked_predicates: "CheckedPredicates",
     code: "Code",
@@ -121,6 +122,7 @@ programs! {
     held_locks: "HeldLocks",
     inheritance: "Inheritance",
     initialisation: "Initialisation",
+    jdk_protocols: "JdkProtocols",
     lambdas: "Lambdas",
     libraries: "Libraries",
     modern: "Modern",

@@ -3,8 +3,7 @@
 
 use crate::alias::rows;
 use crate::project::Project;
-use proptest::prelude::*;
-use proptest::test_runner::{RngAlgorithm, TestRng};
+use crate::random::{self, Random};
 use serde_json::Value;
 use std::collections::BTreeSet;
 
@@ -73,22 +72,18 @@ const STATEMENTS: [&[&str]; 7] = [
 const CELLS: [&str; 8] =
     ["own", "own", "a", "shared", "own.next", "cells[0]", "same(b)", "new Cell(LINE)"];
 
-fn pick<T: Copy>(random: &mut TestRng, all: &[T]) -> T {
-    all[random.random_range(0..all.len())]
-}
-
-fn statement(random: &mut TestRng, theme: &[&str], depth: u32) -> String {
-    let from = match random.random_range(0..10) {
+fn statement(random: &mut Random, theme: &[&str], depth: u32) -> String {
+    let from = match random.below(10) {
         0..2 => &STATEMENTS[0][..2],
         kind if kind < 4 || depth > 1 => STATEMENTS[0],
         _ => theme,
     };
-    let mut text = pick(random, from).replace(" N", &format!(" {}", random.random_range(1..10)));
+    let mut text = random.pick(from).replace(" N", &format!(" {}", 1 + random.below(9)));
     for start in ["(N", "[N"] {
-        text = text.replace(start, &format!("{}{}", &start[..1], random.random_range(1..10)));
+        text = text.replace(start, &format!("{}{}", &start[..1], 1 + random.below(9)));
     }
     while text.contains("CELL") {
-        text = text.replacen("CELL", pick(random, &CELLS), 1);
+        text = text.replacen("CELL", random.pick(&CELLS), 1);
     }
     if text.contains('…') {
         text.replace('…', &statement(random, theme, depth + 1))
@@ -98,11 +93,10 @@ fn statement(random: &mut TestRng, theme: &[&str], depth: u32) -> String {
 }
 
 fn program(name: &str, seed: u32, threads: usize, length: usize) -> String {
-    let random =
-        &mut TestRng::from_seed(RngAlgorithm::ChaCha, [seed.to_le_bytes(); 8].as_flattened());
-    let theme = [STATEMENTS[seed as usize % STATEMENTS.len()], pick(random, &STATEMENTS)].concat();
+    let random = &mut Random::new(seed);
+    let theme = [STATEMENTS[seed as usize % STATEMENTS.len()], random.pick(&STATEMENTS)].concat();
     let thread = |index: usize| {
-        let own = pick(random, &["a", "b", "new Cell(LINE)"]);
+        let own = random.pick(&["a", "b", "new Cell(LINE)"]);
         let body: Vec<_> = (0..length).map(|_| statement(random, &theme, 0)).collect();
         format!(
             "threads[{index}] = thread({own}, own -> {{ String log = \"\"; Cell p; try {{ mayBeInterrupted();\n{}\n}} catch (InterruptedException e) {{ log += \" interrupted\"; }} return log; }}, {index});",
@@ -171,13 +165,8 @@ fn outcomes(project: &Project, name: &str, options: &str) -> Option<(Value, BTre
     })
 }
 
-/// `THREADCHECK_SEEDS=100..900` tries others.
 fn compare(seeds: std::ops::Range<u32>, threads: usize, length: usize, oracle: &str) {
-    let given = std::env::var("THREADCHECK_SEEDS").ok();
-    let seeds = given
-        .as_ref()
-        .and_then(|text| text.split_once(".."))
-        .map_or(seeds, |(from, to)| from.parse().unwrap()..to.parse().unwrap());
+    let seeds = random::seeds(seeds);
     let sources: Vec<_> = seeds
         .clone()
         .map(|seed| (format!("P{seed}"), program(&format!("P{seed}"), seed, threads, length)))

@@ -9,10 +9,7 @@ import java.lang.ref.WeakReference;
  */
 final class Identities {
     private static final int SMALLEST = 64;
-    private static final Identity REMOVED = new Identity(null, null, 0);
-
-    /** Stands for any object that has been collected. */
-    final Identity gone = new Identity(null, null, 0);
+    private static final Identity REMOVED = nobody();
 
     private final ReferenceQueue<Object> collected = new ReferenceQueue<>();
     private volatile Identity[] slots = new Identity[SMALLEST];
@@ -30,6 +27,11 @@ final class Identities {
             super(object, queue);
             this.hash = hash;
         }
+    }
+
+    /** One that stands for no object. */
+    static Identity nobody() {
+        return new Identity(null, null, 0);
     }
 
     Identity find(Object object) {

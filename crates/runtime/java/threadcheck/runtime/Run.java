@@ -23,6 +23,16 @@ final class Run {
         positions = new int[binding.length + 1];
     }
 
+    boolean agrees(Identity[] other, int variables) {
+        for (int rest = variables; rest != 0; rest &= rest - 1) {
+            int variable = Integer.numberOfTrailingZeros(rest);
+            if (binding[variable] != other[variable]) {
+                return false;
+            }
+        }
+        return true;
+    }
+
     /** The variables whose objects have been collected. */
     int gone() {
         int gone = 0;

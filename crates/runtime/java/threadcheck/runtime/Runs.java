@@ -3,27 +3,54 @@ package threadcheck.runtime;
 import java.util.Arrays;
 import threadcheck.runtime.Identities.Identity;
 
-/** The runs in one state that have one object for one variable. An object's lists are chained. */
+/** The runs that have one state, the same variables bound, and one object for one of those. */
 final class Runs {
-    private final int variable;
-    private final int state;
+    final int variable;
+    final int state;
+    final int bound;
+    /** The object's next list. */
     final Runs next;
     Run[] all = new Run[1];
     int size;
 
-    Runs(int variable, int state, Runs next) {
+    private Runs(int variable, Run run, Runs next) {
         this.variable = variable;
-        this.state = state;
+        state = run.state;
+        bound = run.bound;
         this.next = next;
     }
 
     /** Null if there has been none. */
-    static Runs of(Identity object, int variable, int state) {
+    static Runs of(Identity object, int variable, int state, int bound) {
         Runs runs = object == null ? null : object.runs;
-        while (runs != null && (runs.variable != variable || runs.state != state)) {
+        while (runs != null && (runs.variable != variable || runs.state != state || runs.bound != bound)) {
             runs = runs.next;
         }
         return runs;
+    }
+
+    /** The list in which a run belongs. */
+    static Runs of(Identity object, int variable, Run run) {
+        Runs runs = of(object, variable, run.state, run.bound);
+        if (runs == null) {
+            runs = new Runs(variable, run, object.runs);
+            object.runs = runs;
+        }
+        return runs;
+    }
+
+    /** The shortest list of these variables' objects, or null if one has none. */
+    static Runs shortest(Identity[] binding, int variables, int state, int bound) {
+        Runs shortest = null;
+        for (int rest = variables; rest != 0; rest &= rest - 1) {
+            int variable = Integer.numberOfTrailingZeros(rest);
+            Runs runs = of(binding[variable], variable, state, bound);
+            if (runs == null) {
+                return null;
+            }
+            shortest = shortest == null || runs.size < shortest.size ? runs : shortest;
+        }
+        return shortest;
     }
 
     void add(Run run) {

@@ -1,7 +1,6 @@
 package threadcheck.runtime;
 
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import threadcheck.runtime.Identities.Identity;
 
@@ -12,9 +11,11 @@ import threadcheck.runtime.Identities.Identity;
 final class Tracker {
     private final Machine machine;
     private final Identities objects = new Identities();
-    /** By state, the runs that an event can move without sharing a variable with them. */
-    private final Runs[] loose;
-    /** For each symbol, how many of those it moves. */
+    /** Holds the runs that an event can move without sharing a variable with them. */
+    private final Identity loose = Identities.nobody();
+    /** Stands for any object that has been collected. */
+    private final Identity gone = Identities.nobody();
+    /** For each symbol, how many loose runs it moves. */
     private final int[] looseCounts;
 
     private final List<Run> affected = new ArrayList<>();
@@ -22,8 +23,6 @@ final class Tracker {
 
     Tracker(Machine machine) {
         this.machine = machine;
-        loose = new Runs[machine.states];
-        Arrays.setAll(loose, state -> new Runs(machine.variables, state, null));
         looseCounts = new int[machine.names.length];
         for (long states = machine.initial; states != 0; states &= states - 1) {
             add(new Run(Long.numberOfTrailingZeros(states), new Identity[machine.variables], 0, null, null));
@@ -41,19 +40,15 @@ final class Tracker {
             forget(dead);
         }
         int[] variables = machine.parameters[symbol];
-        int domain = machine.domains[symbol];
         Identity[] event = new Identity[machine.variables];
         for (int index = 0; index < given.length; index++) {
             event[variables[index]] = objects.find(given[index]);
         }
         affected.clear();
         successors.clear();
-        for (long states = machine.sensitive[symbol]; states != 0; states &= states - 1) {
-            int state = Long.numberOfTrailingZeros(states);
-            collect(loose[state], event, domain, 0);
-            for (int variable : variables) {
-                collect(Runs.of(event[variable], variable, state), event, domain, 1 << variable);
-            }
+        collect(loose, machine.variables, symbol, event);
+        for (int variable : variables) {
+            collect(event[variable], variable, symbol, event);
         }
         for (int index = 0; index < given.length && !affected.isEmpty(); index++) {
             if (event[variables[index]] == null) {
@@ -74,18 +69,18 @@ final class Tracker {
         return violating == null ? null : History.lines(violating.history);
     }
 
-    /** A run is found through the last variable that it shares with the event, which {@code through} is. */
-    private void collect(Runs runs, Identity[] event, int domain, int through) {
-        for (int index = 0; runs != null && index < runs.size; index++) {
-            Run run = runs.all[index];
-            int shared = run.bound & domain;
-            boolean agrees = Integer.highestOneBit(shared) == through;
-            for (; agrees && shared != 0; shared &= shared - 1) {
-                int variable = Integer.numberOfTrailingZeros(shared);
-                agrees = run.binding[variable] == event[variable];
-            }
-            if (agrees) {
-                affected.add(run);
+    /** A list is taken up at the first variable that it shares with the event. */
+    private void collect(Identity object, int variable, int symbol, Identity[] event) {
+        for (Runs own = object == null ? null : object.runs; own != null; own = own.next) {
+            int shared = own.bound & machine.domains[symbol];
+            boolean isFirst = Integer.numberOfTrailingZeros(shared | 1 << machine.variables) == variable;
+            if (own.variable == variable && isFirst && (machine.sensitive[symbol] & 1L << own.state) != 0) {
+                Runs runs = shared == 0 ? own : Runs.shortest(event, shared, own.state, own.bound);
+                for (int index = 0; runs != null && index < runs.size; index++) {
+                    if (runs.all[index].agrees(event, shared)) {
+                        affected.add(runs.all[index]);
+                    }
+                }
             }
         }
     }
@@ -138,18 +133,11 @@ final class Tracker {
 
     /** Whether another run stands for all that this one does. */
     private boolean isKnown(Run run) {
-        Runs shortest = loose[run.state];
-        for (int variables = run.bound; variables != 0; variables &= variables - 1) {
-            int variable = Integer.numberOfTrailingZeros(variables);
-            Runs runs = Runs.of(run.binding[variable], variable, run.state);
-            if (runs == null) {
-                return false;
-            }
-            shortest = variables == run.bound || runs.size < shortest.size ? runs : shortest;
-        }
-        for (int index = 0; index < shortest.size; index++) {
-            Run other = shortest.all[index];
-            if (Arrays.equals(other.binding, run.binding) && Exclusions.isWithin(other.exclusions, run.exclusions)) {
+        Runs alike = run.bound == 0 ? Runs.of(loose, machine.variables, run)
+                : Runs.shortest(run.binding, run.bound, run.state, run.bound);
+        for (int index = 0; alike != null && index < alike.size; index++) {
+            Run other = alike.all[index];
+            if (other.agrees(run.binding, run.bound) && Exclusions.isWithin(other.exclusions, run.exclusions)) {
                 return true;
             }
         }
@@ -159,26 +147,20 @@ final class Tracker {
     private void add(Run run) {
         for (int variables = run.bound; variables != 0; variables &= variables - 1) {
             int variable = Integer.numberOfTrailingZeros(variables);
-            Identity object = run.binding[variable];
-            Runs runs = Runs.of(object, variable, run.state);
-            if (runs == null) {
-                runs = new Runs(variable, run.state, object.runs);
-                object.runs = runs;
-            }
-            runs.add(run);
+            Runs.of(run.binding[variable], variable, run).add(run);
         }
         if (countAsLoose(run, 1)) {
-            loose[run.state].add(run);
+            Runs.of(loose, machine.variables, run).add(run);
         }
     }
 
     private void remove(Run run) {
         for (int variables = run.bound; variables != 0; variables &= variables - 1) {
             int variable = Integer.numberOfTrailingZeros(variables);
-            Runs.of(run.binding[variable], variable, run.state).remove(run);
+            Runs.of(run.binding[variable], variable, run).remove(run);
         }
         if (countAsLoose(run, -1)) {
-            loose[run.state].remove(run);
+            Runs.of(loose, machine.variables, run).remove(run);
         }
     }
 
@@ -210,7 +192,7 @@ final class Tracker {
     private void outlive(Run run, int gone) {
         Identity[] binding = run.binding.clone();
         for (int variables = gone; variables != 0; variables &= variables - 1) {
-            binding[Integer.numberOfTrailingZeros(variables)] = objects.gone;
+            binding[Integer.numberOfTrailingZeros(variables)] = this.gone;
         }
         Run heir = new Run(run.state, binding, run.bound, run.history, null);
         if (!isKnown(heir)) {
