@@ -30,7 +30,7 @@ fn compile(sources: &Path, classes: &Path) -> Result<()> {
         files(sources)?.into_iter().partition(|file| file.extension().is_some_and(|e| e == "java"));
     // `-options` keeps a new JDK from calling release 8 obsolete.
     let output = Command::new(&javac)
-        .args(["--release", "8", "-g", "-encoding", "UTF-8", "-Xlint:all,-options"])
+        .args(["--release", "8", "-g", "-parameters", "-encoding", "UTF-8", "-Xlint:all,-options"])
         .args(["-implicit:none", "-classpath", "stubs", "-d"])
         .arg(classes)
         .args(java)

@@ -214,6 +214,7 @@ impl<'w> Analysis<'w> {
             let name = match object.made {
                 Made::Elsewhere(ANYTHING) => "anything".into(),
                 Made::Elsewhere(LIBRARY) | Made::Entry(_) => "the JDK's objects".into(),
+                Made::ByName(_) => class(),
                 Made::Elsewhere(_) => "a string or box".into(),
                 Made::Class(class) => {
                     format!("{}.class", descriptor::simple_name(world.name(class)))

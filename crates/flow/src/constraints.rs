@@ -2,10 +2,10 @@
 
 use crate::ir::{Op, Symbol};
 use crate::sets::Node;
-use crate::solver::{Instance, LIBRARY, Method, SHARED, Solver, Source, Use, VALUE};
+use crate::solver::{Instance, LIBRARY, Method, Point, SHARED, Solver, Source, Use, VALUE};
 use crate::{Part, Target, number, synthetic};
 use threadcheck_reader::class::Flags;
-use threadcheck_reader::descriptor;
+use threadcheck_reader::{NameId, descriptor};
 
 impl Solver<'_> {
     pub(crate) fn expand(&mut self, instance: u32) {
@@ -39,18 +39,7 @@ impl Solver<'_> {
                     if dimensions > 1 {
                         self.use_contents(node(to), node(to), true);
                     }
-                    self.initialise(at, class);
-                    // The JDK finds an enum's constants by itself, and finalizes on a thread of its own.
-                    let [owner, name, descriptor] =
-                        ["java/lang/Object", "finalize", "()V"].map(|text| world.id(text));
-                    let is_finalized = matches!(
-                        self.select(class, Symbol { owner, name, descriptor }),
-                        Target::Code(..)
-                    );
-                    if is_finalized || world.descends(class, "java/lang/Enum") {
-                        self.sets.add(SHARED, object);
-                    }
-                    self.known.forks.extend(is_finalized.then_some(at));
+                    self.note_made(at, class, object);
                 }
                 Op::Lambda(ref lambda) => {
                     let code =
@@ -138,6 +127,20 @@ impl Solver<'_> {
                 .filter(|(at, s)| *at == 0 || matches!(s.op, Op::Return(_) | Op::Throw(_)));
             ends.for_each(|(index, _)| self.touch((instance, index), Part::Monitor, true, lock));
         }
+    }
+
+    pub(crate) fn note_made(&mut self, at: Point, class: NameId, object: u32) {
+        let world = self.world;
+        self.initialise(at, class);
+        // The JDK finds an enum's constants by itself, and finalizes on a thread of its own.
+        let [owner, name, descriptor] =
+            ["java/lang/Object", "finalize", "()V"].map(|text| world.id(text));
+        let is_finalized =
+            matches!(self.select(class, Symbol { owner, name, descriptor }), Target::Code(..));
+        if is_finalized || world.descends(class, "java/lang/Enum") {
+            self.sets.add(SHARED, object);
+        }
+        self.known.forks.extend(is_finalized.then_some(at));
     }
 
     fn use_library_field(&mut self, value: Option<Node>, is_write: bool) {

@@ -18,6 +18,10 @@ use threadcheck_reader::NameId;
 pub struct Scope<'w> {
     /// The methods that matter. Unknown code may call them, with anything and on any thread.
     pub methods: &'w [(&'w Class, usize)],
+    /// The classes of the inputs.
+    pub inputs: &'w [&'w Class],
+    /// Whether reflection can find further classes on a class path.
+    pub has_libraries: bool,
     /// Whether unknown code runs even if no call leads to it.
     pub is_open: bool,
 }
@@ -105,21 +109,21 @@ impl<'w> Identities<'w> {
         nodes.fold(Set::new(), |all, node| all | solver.sets.objects(node))
     }
 
-    /// The objects of all these types that a variable can hold. Two variables can hold the same
-    /// object only if their sets meet.
-    pub fn objects(&mut self, instances: &[u32], variable: Var, types: &[NameId]) -> Set {
-        let (mut objects, solver) = (self.held(instances, variable), &self.analysis.solver);
-        if objects.contains(ANYTHING) {
-            objects |= &self.exposed;
-        } else if objects.contains(LIBRARY) {
-            objects |= &self.shared;
+    /// The objects that a variable can hold. Two can hold the same object only if their sets meet.
+    pub fn objects(&self, instances: &[u32], variable: Var) -> Set {
+        match self.held(instances, variable) {
+            objects if objects.contains(ANYTHING) => objects | &self.exposed,
+            objects if objects.contains(LIBRARY) => objects | &self.shared,
+            objects => objects,
         }
-        for &class in types {
-            let all =
-                || (0..number(solver.objects.len())).filter(|&o| solver.is_of(o, class)).collect();
-            objects &= &*self.of_type.entry(class).or_insert_with(all);
-        }
-        objects
+    }
+
+    /// The objects that may be of a type.
+    pub fn of_type(&mut self, class: NameId) -> &Set {
+        let solver = &self.analysis.solver;
+        let all =
+            || (0..number(solver.objects.len())).filter(|&own| solver.is_of(own, class)).collect();
+        self.of_type.entry(class).or_insert_with(all)
     }
 
     /// What a value can be about which nothing is known.

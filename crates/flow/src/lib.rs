@@ -15,6 +15,7 @@ mod library;
 mod lower;
 mod models;
 mod reach;
+mod reflection;
 mod roots;
 mod sets;
 mod solver;

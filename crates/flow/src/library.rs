@@ -193,6 +193,7 @@ impl Solver<'_> {
                 self.known.forks.extend((effect == Effect::Forks).then_some(at));
                 sources.push(FROM_LIBRARY);
             }
+            Effect::Opaque if self.reflect(&self.invocations[number as usize].clone()) => {}
             Effect::Opaque => self.run_unknown(at, &arguments, result),
         }
         match result {

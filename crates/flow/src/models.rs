@@ -142,7 +142,7 @@ impl World<'_> {
     }
 
     /// Whether the JDK may make an object of this class from its name alone.
-    pub fn is_provider(&self, class: NameId) -> bool {
+    pub(crate) fn is_provider(&self, class: NameId) -> bool {
         let is_listed = |&above: &NameId| {
             self.is_library(above) && lists(&self.models.providers, self.name(above))
         };

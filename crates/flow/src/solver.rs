@@ -86,6 +86,8 @@ impl Instance {
 pub(crate) enum Made {
     Elsewhere(u32),
     Class(NameId),
+    /// Through reflection, or by the JDK.
+    ByName(NameId),
     /// By a method's statement, in what is kept of its context.
     At {
         site: (u32, u32),
@@ -188,6 +190,7 @@ impl<'w> Solver<'w> {
         if scope.is_some_and(|scope| scope.is_open) {
             solver.run_unknown((CALLBACKS, 0), &[], None);
         }
+        scope.into_iter().for_each(|scope| solver.make_providers(scope.inputs));
         loop {
             while solver.expanded < solver.instances.len() {
                 if has_contexts && solver.instances.len() > MOST_INSTANCES {

@@ -84,12 +84,29 @@ pub(crate) fn hosts<'w>(world: &'w World<'w>, sites: &[Site]) -> Vec<Host<'w>> {
     hosts
 }
 
-/// The classes that an operand has to be of, for the residue to hold.
-fn required<'r>(residue: &'r Residue, operand: Operand, all: &mut Vec<&'r str>) {
+fn of_type(world: &World<'_>, identities: &mut Identities<'_>, objects: Set, field: &str) -> Set {
+    match descriptor::class_of(field) {
+        Some(class) => objects & identities.of_type(world.id(class)),
+        None => objects,
+    }
+}
+
+/// Those of an operand's objects with which the residue may hold.
+fn admitted(
+    world: &World<'_>,
+    identities: &mut Identities<'_>,
+    objects: Set,
+    operand: Operand,
+    residue: &Residue,
+) -> Set {
+    let mut through = |objects, residue| admitted(world, identities, objects, operand, residue);
     match residue {
-        Residue::Is(tested, wanted) if *tested == operand => all.push(&wanted.descriptor),
-        Residue::And(both) => both.iter().for_each(|one| required(one, operand, all)),
-        _ => {}
+        Residue::And(both) => both.iter().fold(objects, through),
+        Residue::Or(both) => through(objects.clone(), &both[0]) | through(objects, &both[1]),
+        Residue::Is(tested, wanted) if *tested == operand => {
+            of_type(world, identities, objects, &wanted.descriptor)
+        }
+        _ => objects,
     }
 }
 
@@ -128,23 +145,19 @@ impl<'w> Events<'w> {
                     found.map(|(at, root)| root.filter(|root| is_shared(at, root))).collect();
                 (facts.host, facts.can_run, facts.threads) =
                     (Some(index), !instances.is_empty(), threads.clone());
-                for (((value, field), &operand), objects) in mark
-                    .arguments
-                    .iter()
-                    .zip(descriptor::parameters(&shadow.advice.method.descriptor))
-                    .zip(&shadow.operands)
-                    .zip(&mut objects[number])
-                {
-                    let mut types = vec![field];
-                    required(&shadow.residue, operand, &mut types);
-                    let types: Vec<_> = types
-                        .into_iter()
-                        .filter_map(descriptor::class_of)
-                        .map(|class| world.id(class))
-                        .collect();
-                    *objects |= value.map_or_else(Identities::values, |variable| {
-                        identities.objects(&instances, variable, &types)
+                for (at, value) in mark.arguments.iter().enumerate() {
+                    let all = value.map_or_else(Identities::values, |variable| {
+                        identities.objects(&instances, variable)
                     });
+                    let typed =
+                        of_type(world, &mut identities, all, &monitors.sites[number].types[at]);
+                    objects[number][at] |= admitted(
+                        world,
+                        &mut identities,
+                        typed,
+                        shadow.operands[at],
+                        &shadow.residue,
+                    );
                 }
                 instances.iter().for_each(|&instance| {
                     _ = own.entry(instance).or_default().insert(crate::number(number))

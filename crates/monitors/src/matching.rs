@@ -164,7 +164,23 @@ impl JoinPoint<'_> {
                 advice.parameter_type(*index)
             }
         };
-        let own = match operand {
+        let own = self.type_of(operand, advice);
+        let is_box = |primitive, field| {
+            box_of(primitive).is_some() && box_of(primitive) == descriptor::class_of(field)
+        };
+        match [&*own, wanted].map(descriptor::is_reference) {
+            _ if wanted == OBJECT || own == wanted => Residue::Known(true),
+            [false, false] => Residue::Known(widens(&own, wanted)),
+            [true, true] if self.is_subtype(&own, wanted) => Residue::Known(true),
+            [true, true] if self.can_be_cast(&own, wanted) => {
+                Residue::Is(operand, named_type(self.program, wanted))
+            }
+            _ => Residue::Known(own != "V" && (is_box(&own, wanted) || is_box(wanted, &own))),
+        }
+    }
+
+    pub(crate) fn type_of(&self, operand: Operand, advice: &Declared) -> String {
+        match operand {
             Operand::This => descriptor::of_class(&self.class.name),
             Operand::Target => descriptor::of_class(&self.call.owner),
             Operand::Argument(index) => {
@@ -177,18 +193,6 @@ impl JoinPoint<'_> {
                 descriptor::of_class(&self.call.owner)
             }
             Operand::Outcome => descriptor::result(&self.call.descriptor).into(),
-        };
-        let is_box = |primitive, field| {
-            box_of(primitive).is_some() && box_of(primitive) == descriptor::class_of(field)
-        };
-        match [&*own, wanted].map(descriptor::is_reference) {
-            _ if wanted == OBJECT || own == wanted => Residue::Known(true),
-            [false, false] => Residue::Known(widens(&own, wanted)),
-            [true, true] if self.is_subtype(&own, wanted) => Residue::Known(true),
-            [true, true] if self.can_be_cast(&own, wanted) => {
-                Residue::Is(operand, named_type(self.program, wanted))
-            }
-            _ => Residue::Known(own != "V" && (is_box(&own, wanted) || is_box(wanted, &own))),
         }
     }
 

@@ -27,6 +27,8 @@ pub struct Site {
     pub(crate) advice: usize,
     pub(crate) owner: NameId,
     place: String,
+    /// The descriptor of each operand.
+    pub(crate) types: Vec<String>,
     pub class: String,
     pub method: String,
     pub descriptor: String,
@@ -249,11 +251,14 @@ impl<'p> Monitors<'p> {
                 for (monitor, advice, (residue, operands)) in
                     self.advise(&point, || class.describe(method))
                 {
+                    let declared = &self.all[monitor].advice[advice];
+                    let types =
+                        operands.iter().map(|&operand| point.type_of(operand, declared)).collect();
                     let shadow = Shadow {
                         number: 0,
                         method: index,
                         offset,
-                        advice: self.all[monitor].advice[advice].advice.clone(),
+                        advice: declared.advice.clone(),
                         operands,
                         residue,
                         is_protected: is_reference && callee().is_protected_from(class.package()),
@@ -264,6 +269,7 @@ impl<'p> Monitors<'p> {
                         monitor,
                         advice,
                         owner: header.name,
+                        types,
                         place: class.place.clone(),
                         class: binary_name(&class.name),
                         method: method.name().into(),

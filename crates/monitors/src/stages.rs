@@ -80,12 +80,26 @@ impl Monitors<'_> {
     pub fn analyse(&mut self, world: &World<'_>, entry: Entry, level: Level) {
         let hosts = events::hosts(world, &self.sites);
         let methods: Vec<_> = hosts.iter().map(|host| (host.class, host.method)).collect();
-        self.opened_by = self.hidden_code(world);
-        let identities = Identities::new(
-            world,
-            entry,
-            Scope { methods: &methods, is_open: self.opened_by.is_some() },
-        );
+        let headers = self
+            .program
+            .input_classes()
+            .map(|(header, ..)| header)
+            .filter(|header| !header.flags.any(Flags::MODULE));
+        let mut seen = FxHashSet::default();
+        let (first, repeated): (Vec<_>, Vec<_>) =
+            headers.map(|header| header.name).partition(|&name| seen.insert(name));
+        self.opened_by = repeated.first().map(|&name| {
+            format!("there are several versions of {}", binary_name(world.name(name)))
+        });
+        let inputs: Vec<_> = first.into_iter().filter_map(|name| world.class(name)).collect();
+        let has_libraries = self.program.paths().count() > self.program.inputs.len();
+        let scope = Scope {
+            methods: &methods,
+            inputs: &inputs,
+            has_libraries,
+            is_open: self.opened_by.is_some(),
+        };
+        let identities = Identities::new(world, entry, scope);
         if let Some(at) = identities.unknown_code().filter(|_| self.opened_by.is_none()) {
             let place = at.map_or(String::new(), |at| format!(" at {}", at.short()));
             self.opened_by =
@@ -128,26 +142,6 @@ impl Monitors<'_> {
             .filter(|name| program.inspect(name, has_advice) == Some(true))
             .min()
             .map(binary_name)
-    }
-
-    /// Why code may run to which no call leads.
-    fn hidden_code(&self, world: &World<'_>) -> Option<String> {
-        let mut seen = FxHashSet::default();
-        let classes = self
-            .program
-            .input_classes()
-            .map(|(header, ..)| header)
-            .filter(|header| !header.flags.any(Flags::MODULE));
-        classes.into_iter().find_map(|header| {
-            let name = || binary_name(world.name(header.name));
-            let is_repeated = !seen.insert(header.name);
-            let why = is_repeated.then(|| format!("there are several versions of {}", name()));
-            why.or_else(|| {
-                world
-                    .is_provider(header.name)
-                    .then(|| format!("the JDK may load {} by its name", name()))
-            })
-        })
     }
 
     /// The shadows of a monitor's dependent advice that are not disabled.

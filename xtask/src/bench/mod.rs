@@ -4,6 +4,7 @@ mod deps;
 mod explore;
 pub(crate) mod floors;
 pub(crate) mod measure;
+mod monitors;
 mod peers;
 mod running;
 
@@ -35,6 +36,8 @@ pub(crate) enum Part {
     Lincheck,
     /// `alias` on real applications
     Alias,
+    /// Protocols at each level of analysis, beside AspectJ
+    Monitors,
 }
 
 struct Bench {
@@ -66,6 +69,12 @@ impl Bench {
     /// The same, into `out.jar`.
     fn instrument(&self, input: &Path, classes: &str, options: &[&str]) -> Result<Command> {
         self.command(input, classes, &[options, &["-o", "out.jar"]].concat())
+    }
+
+    /// A command in the scratch folder, with a line of arguments.
+    fn here(&self, mut command: Command, line: &str) -> Command {
+        command.current_dir(&self.folder).args(line.split_whitespace());
+        command
     }
 
     fn clean(&self) {
@@ -119,6 +128,9 @@ pub(crate) fn run(parts: &[Part]) -> Result<()> {
     }
     if wants(Part::Alias) {
         bench.aliases()?;
+    }
+    if wants(Part::Monitors) {
+        bench.monitors()?;
     }
     if wants(Part::Checks) { bench.running() } else { Ok(()) }
 }

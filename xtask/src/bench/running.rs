@@ -24,20 +24,16 @@ impl Bench {
             ]
             .concat(),
         )?;
-        let here = |mut command: Command, line: &str| {
-            command.current_dir(&self.folder).args(line.split(' '));
-            command
-        };
         let java = |tool: &str, line: &str| {
             let mut command = self.jdk.tool(tool);
             command.arg("-cp").arg(&path);
-            here(command, line)
+            self.here(command, line)
         };
-        output(&mut here(Command::new(&self.threadcheck), "runtime -o threadcheck.jar"))?;
+        output(&mut self.here(Command::new(&self.threadcheck), "runtime -o threadcheck.jar"))?;
         output(
             java("javac", "-g --release 17 -proc:full -d compiled").args(files(&sources, ".java")),
         )?;
-        let mut ajc = here(self.jdk.tool("java"), "-cp");
+        let mut ajc = self.here(self.jdk.tool("java"), "-cp");
         ajc.arg(&aspectj[0]).args([
             "org.aspectj.tools.ajc.Main",
             "-17",
@@ -48,7 +44,9 @@ impl Bench {
             "-cp",
         ]);
         output(ajc.arg(&path).arg(sources.join("Advice.aj")))?;
-        output(here(Command::new(&self.threadcheck), "instrument woven --classpath").arg(&path))?;
+        output(
+            self.here(Command::new(&self.threadcheck), "instrument woven --classpath").arg(&path),
+        )?;
 
         // A check that failed would end its benchmark.
         let options = "-bm avgt -tu ns -f 2 -wi 3 -w 500ms -i 5 -r 500ms -foe true -prof gc -rf json -rff jmh.json";

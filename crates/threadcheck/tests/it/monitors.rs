@@ -61,6 +61,9 @@ fn hidden_ways_keep_their_shadows() {
         "public static void hidden() { R r = new R(); r.close(); r.write(); } static void go() throws Exception { Main.class.getMethod(\"hidden\").invoke(null); }",
         "public static class Text extends java.util.ListResourceBundle { protected Object[][] getContents() { R r = new R(); r.close(); r.write(); return new Object[0][]; } }
          static void go() { java.util.ResourceBundle.getBundle(\"Main$Text\").getKeys(); }",
+        "public static class Made { static { R r = new R(); r.close(); r.write(); } } static void go() throws Exception { Class.forName(\"Main$Made\"); }",
+        "public static class Made { public Made(R r) { r.write(); } } static void go() throws Exception { R r = new R(); r.close(); Made.class.getConstructors()[0].newInstance(r); }",
+        "public static class Made extends R {} static void go() throws Exception { R r = Made.class.newInstance(); r.close(); r.write(); }",
         "enum E { A; void close() {} void write() {} } static void go() { E.A.close(); E.valueOf(\"A\").write(); }",
         "static volatile boolean done; static class F extends R { protected void finalize() { close(); write(); done = true; } }
          static void go() { new F(); while (!done) System.gc(); }",
@@ -81,7 +84,9 @@ fn hidden_ways_keep_their_shadows() {
         &sources.iter().map(|(name, text)| (&**name, &**text)).collect::<Vec<_>>(),
     );
     for at in 0..programs.len() {
-        project.threadcheck(&format!("instrument classes/p{at} -o out/p{at} --main p{at}.Main --classpath rules --monitor Closed")).ok();
+        project
+            .threadcheck(&format!("instrument classes/p{at} rules -o out/p{at} --main p{at}.Main"))
+            .ok();
         let ran = project.java("out", &format!("p{at}.Main")).ok();
         assert!(ran.stderr.contains("broke the protocol Closed"), "{}", programs[at]);
     }

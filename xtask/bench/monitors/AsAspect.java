@@ -1,0 +1,90 @@
+import java.lang.annotation.Annotation;
+import java.lang.reflect.Method;
+import java.lang.reflect.Parameter;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import threadcheck.monitor.AfterReturning;
+import threadcheck.monitor.AfterThrowing;
+import threadcheck.monitor.Before;
+import threadcheck.monitor.Protocol;
+
+/** Prints the named protocols as one AspectJ aspect, with the same pointcuts, guards and tracker. */
+public final class AsAspect {
+    public static void main(String[] names) throws ReflectiveOperationException {
+        System.out.println("import java.util.*; import java.util.stream.*; import java.sql.Statement; import java.sql.ResultSet;");
+        System.out.println("import threadcheck.runtime.Protocols; public aspect Peer {");
+        System.out.println("static final String SITE = \"m\\n()V\\n0\", ABOUT = \"c\\n\\np\\ncall\\nt\\n\\n0\";");
+        for (String name : names) {
+            print(Class.forName("threadcheck.monitor.jdk." + name));
+        }
+        System.out.println("}");
+    }
+
+    private static List<MatchResult> all(String regex, String text) {
+        return Pattern.compile(regex).matcher(text).results().toList();
+    }
+
+    private static void print(Class<?> protocol) throws ReflectiveOperationException {
+        List<String> clauses = Arrays.stream(protocol.getAnnotation(Protocol.class).value().split(";")).toList();
+        List<String> states = clauses.subList(1, clauses.size());
+        List<String> stateNames = states.stream().map(state -> state.split(":")[0].replaceAll(".* ", "")).toList();
+        List<String> variables = new ArrayList<>();
+        StringBuilder symbols = new StringBuilder();
+        int number = 0;
+        for (MatchResult symbol : all("(\\w+)(?:\\(([^)]*)\\))?", clauses.get(0))) {
+            Method advice = Arrays.stream(protocol.getDeclaredMethods())
+                    .filter(method -> method.getName().equals(symbol.group(1))).findAny().orElseThrow();
+            List<String> objects = symbol.group(2) != null
+                    ? all("\\w+", symbol.group(2)).stream().map(MatchResult::group).toList()
+                    : Arrays.stream(advice.getParameters()).filter(own -> !own.getType().isPrimitive()).map(Parameter::getName).toList();
+            objects.stream().filter(object -> !variables.contains(object)).forEach(variables::add);
+            symbols.append("\\n").append(symbol.group(1)).append("\\n");
+            objects.forEach(object -> symbols.append(variables.indexOf(object)));
+            symbols.append("\\n").append(states.stream()
+                    .map(state -> all("\\b" + symbol.group(1) + " -> (\\w+)", state).stream().mapToLong(to -> 1L << stateNames.indexOf(to.group(1))).sum())
+                    .map(String::valueOf).collect(Collectors.joining(" ")));
+            String taken = objects.size() == 1 ? objects.get(0) : "new Object[] {" + String.join(", ", objects) + "}";
+            System.out.printf("%s && !within(Peer) { if (%s) Protocols.event(%s, %d, %s, SITE, ABOUT); }%n",
+                    head(advice), guard(advice), protocol.getSimpleName(), number++, taken);
+        }
+        // Each of these machines starts in its first state, and its last is the final one.
+        System.out.printf("static final Object %s = Protocols.tracker(\"%1$s\\n1\\n%d\\n%d%s\");%n",
+                protocol.getSimpleName(), 1 << states.size() - 1, variables.size(), symbols);
+    }
+
+    private static String head(Method advice) {
+        Before before = advice.getAnnotation(Before.class);
+        AfterReturning returning = advice.getAnnotation(AfterReturning.class);
+        AfterThrowing throwing = advice.getAnnotation(AfterThrowing.class);
+        String outcome = returning != null ? returning.returning() : throwing != null ? throwing.throwing() : "";
+        List<String> bound = new ArrayList<>();
+        String last = "";
+        for (Parameter parameter : advice.getParameters()) {
+            String declared = parameter.getType().getName() + " " + parameter.getName();
+            if (parameter.getName().equals(outcome)) {
+                last = declared;
+            } else {
+                bound.add(declared);
+            }
+        }
+        String list = String.join(", ", bound);
+        return before != null ? "before(%s): (%s)".formatted(list, before.value())
+                : returning != null ? "after(%s) returning(%s): (%s)".formatted(list, last, returning.value())
+                : "after(%s) throwing(%s): (%s)".formatted(list, last, throwing.value());
+    }
+
+    private static String guard(Method advice) {
+        for (Annotation annotation : advice.getAnnotations()) {
+            if (annotation.toString().contains("GaveFalse")) {
+                return "Boolean.FALSE.equals(result) == " + annotation.toString().contains("true");
+            } else if (annotation.toString().contains("NotSynchronizedArgument")) {
+                return "!Thread.holdsLock(c)";
+            }
+        }
+        return "true";
+    }
+}
