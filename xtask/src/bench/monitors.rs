@@ -96,11 +96,11 @@ impl Bench {
                 LEVELS.into_iter().map(left).collect::<Result<_>>()?;
             let [cost] = in_turns([&instrument("nop")], 1, || {})?;
             let (share, note) = (
-                100 - 100 * left[3] / left[0],
+                100.0 - 100.0 * left[3] as f64 / left[0] as f64,
                 if is_open[3] { ", with unknown code" } else { "" },
             );
             println!(
-                "{name}: {left:?}, {share}% disabled in {:.1} s and {:.0} MB{note}",
+                "{name}: {left:?}, {share:.0}% disabled in {:.1} s and {:.0} MB{note}",
                 cost.seconds, cost.megabytes
             );
             if arguments.is_empty() {

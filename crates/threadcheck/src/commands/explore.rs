@@ -8,7 +8,9 @@ use threadcheck_contracts::Planner;
 use threadcheck_explore::{Reductions, Schedule, Search, Subject};
 use threadcheck_flow::World;
 use threadcheck_monitors::Monitors;
+use threadcheck_reader::descriptor::binary_name;
 use threadcheck_reader::{Diagnostic, Diagnostics};
+use threadcheck_synthesizer::Weaving;
 use threadcheck_writer::{Action, survey, transformed};
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
@@ -120,7 +122,12 @@ pub(crate) fn run(
         (arguments.subject(replay.as_ref())?, arguments.findings.baseline("explore")?);
     let (program, config) = arguments.sources.open(&arguments.inputs, diagnostics)?;
     let planner = Planner::new(&program, &config);
-    let weaving = Monitors::find(&program, &planner, &config).weaving();
+    for (monitor, _) in Monitors::find(&program, &planner, &config).listed() {
+        let warning = Diagnostic::warning("`explore` does not run monitors")
+            .help("run them with `instrument`");
+        diagnostics.report(warning.subject("such as", binary_name(monitor)));
+    }
+    let weaving = Weaving::default();
     let action = Action::Instrument { planner: &planner, weaving: &weaving, dump: None };
     survey(&program, action);
     planner.finish();

@@ -90,8 +90,13 @@ fn the_reference_has_valid_samples_and_the_real_limits() {
     let counts = [ARCHIVE_DEPTH, ANNOTATION_DEPTH, COMPOUND_SIZE].map(|n| n as u64);
     assert_eq!(
         figures,
-        [&sizes[..], &counts, &[TEXT_FILE_SIZE >> 20, LOG_LINE_SIZE >> 20, HIERARCHY_DEPTH as u64]]
-            .concat()
+        [
+            &sizes[..],
+            &counts,
+            &[TEXT_FILE_SIZE >> 20, LOG_LINE_SIZE >> 20, HIERARCHY_DEPTH as u64],
+            &[EXPRESSION_DEPTH, MACHINE_SIZE, MACHINE_VARIABLES].map(|n| n as u64)
+        ]
+        .concat()
     );
 }
 
@@ -110,4 +115,16 @@ fn every_built_in_annotation_is_listed() {
         .collect();
     listed.sort_by_key(|name| name.trim_end_matches('`'));
     assert_eq!(listed, names);
+}
+
+#[test]
+fn every_ready_made_protocol_is_listed() {
+    let text = page("docs/monitors.md");
+    let table = text.split("| Protocol | Reports |").nth(1).unwrap().split("\n\n").next().unwrap();
+    let listed: Vec<_> = table.lines().filter_map(|row| row.split('`').nth(1)).collect();
+    let sources =
+        xtask::files(&xtask::root().join("crates/runtime/java/threadcheck/monitor/jdk"), ".java");
+    let protocols =
+        sources.iter().filter(|file| fs::read_to_string(file).unwrap().contains("@Protocol("));
+    assert_eq!(listed, Vec::from_iter(protocols.map(|file| file.file_stem().unwrap())));
 }
