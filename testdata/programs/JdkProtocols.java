@@ -68,6 +68,7 @@ public class JdkProtocols {
         holds(() -> { writer.println(); writer.close(); writer.close(); });
         breaks(() -> writer.println("lost"), "the protocol WriteAfterClose");
         holds(() -> { Writer text = new StringWriter(); text.close(); text.write("kept"); });
+        holds(() -> { Writer shield = new PrintWriter(new StringWriter()) { public void close() {} }; shield.close(); shield.write("kept"); });
 
         OutputStream inner = new FileOutputStream(file), outer = new BufferedOutputStream(inner);
         holds(() -> { outer.write(1); inner.close(); });

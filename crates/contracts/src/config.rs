@@ -25,6 +25,7 @@ pub struct Config {
     pub contracts: Vec<PathBuf>,
     pub presets: Vec<String>,
     pub monitors: Vec<String>,
+    pub proved_by_hand: Vec<String>,
     pub include: Vec<String>,
     pub exclude: Vec<String>,
     pub(crate) ui_thread: Option<String>,

@@ -4,7 +4,7 @@ use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 use threadcheck_reader::annotation::Value;
 use threadcheck_reader::class::Flags;
-use threadcheck_reader::{ClassSummary, MemberSummary, descriptor};
+use threadcheck_reader::{ClassSummary, MemberSummary, Program, descriptor};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Mode {
@@ -241,6 +241,30 @@ impl Contract {
         }
         let id = hasher.finish();
         Arc::new(Self { annotation, label, relabelled: false, members, test, needs, id })
+    }
+
+    /// A part of a `@Requires` in this class, as code for the runtime's `Requirements`.
+    pub fn requirement(
+        program: &Program<'_>,
+        class: &ClassSummary,
+        label: &str,
+        code: &str,
+    ) -> Option<Arc<Self>> {
+        let runtime = program.class("threadcheck/runtime/Requirements")?;
+        let predicate =
+            Target::new(runtime, runtime.methods.iter().find(|method| method.name() == "hold")?);
+        let values =
+            vec![Value::Class(descriptor::of_class(&class.name)), Value::String(code.into())];
+        let call = Call {
+            predicate,
+            takes_self: true,
+            takes_arguments: true,
+            values,
+            types: Vec::new(),
+            negated: false,
+        };
+        let needs = Needs { reads_self: true, arguments: true, ..Needs::default() };
+        Some(Self::new(None, label.into(), Vec::new(), Test::Call(call), needs))
     }
 
     pub(crate) fn labelled(self: Arc<Self>, label: &str) -> Arc<Self> {

@@ -9,7 +9,7 @@ use threadcheck_reader::{ClassSummary, MemberRef, Result, descriptor, opcode};
 impl Planner<'_> {
     pub(crate) fn needs_of(&self, owner: &ClassSummary, index: usize) -> Needs {
         if let Some(builtin) = owner.name.strip_prefix(builtin::RUNTIME_PACKAGE) {
-            let reads_self = !matches!(builtin, "Threads" | "Results");
+            let reads_self = builtin != "Threads";
             return Needs { reads_self, expects_self: reads_self, ..Needs::default() };
         }
         let read = |file: &ClassFile<'_>| {

@@ -145,6 +145,30 @@ impl Planner<'_> {
         Ok(plan)
     }
 
+    /// What a call of this method has to satisfy.
+    pub fn required(&self, owner: &str, name: &str, descriptor: &str) -> Vec<Arc<Contract>> {
+        let Some((class, index)) = self
+            .mark_of(owner)
+            .has_contracts
+            .then(|| self.resolve_method(owner, name, descriptor))
+            .flatten()
+        else {
+            return Vec::new();
+        };
+        let method = &class.methods[index];
+        let applied = if is_virtual(method) {
+            self.of_method_through(owner, name, descriptor)
+        } else {
+            self.of_method(owner, name, descriptor)
+        };
+        self.checkable(
+            applied.iter().filter(|_| !is_advice(method)),
+            &Subject::method(method),
+            class,
+            || class.describe(method),
+        )
+    }
+
     /// The contracts on an advice method, which say when it runs. Their `self` is the call's target.
     pub fn guards(&self, monitor: &ClassSummary, index: usize) -> Vec<Arc<Contract>> {
         let advice = &monitor.methods[index];

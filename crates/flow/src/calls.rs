@@ -115,6 +115,9 @@ impl<'w> Solver<'w> {
         let (method, number) = (call.method, self.invoke(invocation));
         if call.dispatch != Dispatch::Static {
             return;
+        } else if at.0 == LAUNCHER {
+            // The class that is named, which may inherit its `main`.
+            self.initialise(at, method.owner);
         }
         let target = match self.select(method.owner, method) {
             _ if is_dynamic && self.world.is_library(method.owner) => Target::Library(method.owner),

@@ -52,6 +52,15 @@ impl Solver<'_> {
                         });
                     let object = self.allocate(at, lambda.interface, Some((lambda.name, code)));
                     self.sets.add(node(lambda.to), object);
+                    world
+                        .lineage(lambda.interface)
+                        .0
+                        .iter()
+                        .for_each(|&above| self.initialise(at, above));
+                    // An object has one class here, so a marker's default methods cannot be followed.
+                    if lambda.markers.iter().any(|&marker| !world.is_library(marker)) {
+                        self.run_unknown(at, &[Some(node(lambda.to))], None);
+                    }
                     for (index, value) in lambda.captured.iter().enumerate() {
                         let field = self.field(object, synthetic::capture(world, index));
                         value.iter().for_each(|&value| self.sets.edge(node(value), field, None));
@@ -109,7 +118,17 @@ impl Solver<'_> {
                     }
                 }
                 Op::Call(ref call) => self.call(at, call, false),
-                Op::Dynamic(ref call) => self.call(at, call, true),
+                Op::Dynamic(ref call) => {
+                    self.call(at, call, true);
+                    if let Some((record, _)) = method.host.filter(|_| {
+                        world.name(call.method.owner) == "java/lang/runtime/ObjectMethods"
+                    }) {
+                        call.arguments
+                            .iter()
+                            .flatten()
+                            .for_each(|&own| self.inspect_components(at, record, node(own)));
+                    }
+                }
                 _ => {}
             }
         }

@@ -42,6 +42,8 @@ pub struct Lambda {
     /// That method's descriptor.
     pub descriptor: NameId,
     pub captured: Vec<Value>,
+    /// The further interfaces that it has.
+    pub markers: Vec<NameId>,
     pub dispatch: Dispatch,
     pub target: Symbol,
 }
@@ -99,6 +101,27 @@ pub enum Op {
 }
 
 impl Op {
+    /// The variables that it reads.
+    pub fn uses(&self) -> impl Iterator<Item = Var> {
+        let (few, many): ([Value; 2], &[Value]) = match *self {
+            Self::Cast { from, .. } | Self::Capture { lambda: from, .. } => {
+                ([Some(from), None], &[])
+            }
+            Self::Field { object, value, is_write, .. }
+            | Self::Element { array: object, value, is_write } => {
+                ([object, value.filter(|_| is_write)], &[])
+            }
+            Self::Static { value, is_write, .. } => ([value.filter(|_| is_write), None], &[]),
+            Self::Monitor(value) | Self::Return(value) | Self::Throw(value) => ([value, None], &[]),
+            Self::Call(ref call) | Self::Dynamic(ref call) => ([None; 2], &call.arguments),
+            Self::Lambda(ref lambda) => ([None; 2], &lambda.captured),
+            Self::Other | Self::New { .. } | Self::Constant(_) | Self::ClassConstant { .. } => {
+                ([None; 2], &[])
+            }
+        };
+        few.into_iter().chain(many.iter().copied()).flatten()
+    }
+
     /// The variable that it defines.
     pub(crate) fn result(&self) -> Value {
         match *self {

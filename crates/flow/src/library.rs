@@ -4,11 +4,12 @@ use crate::calls::{Invocation, Way};
 use crate::ir::{Dispatch, Symbol};
 use crate::models::{Effect, Model};
 use crate::sets::Node;
+use crate::solver::Use;
 use crate::solver::{
     ANYTHING, CALLBACKS, Context, FROM_LIBRARY, LIBRARY, Made, Object, Point, SHARED, STARTED,
     Solver, VALUE,
 };
-use crate::{Part, Target};
+use crate::{Class, Part, Target};
 use std::rc::Rc;
 use threadcheck_reader::class::Flags;
 use threadcheck_reader::{NameId, descriptor};
@@ -221,6 +222,18 @@ impl Solver<'_> {
             way,
             receivers: 0,
         });
+    }
+
+    /// A record's `toString`, `hashCode` and `equals` call those of its components.
+    pub(crate) fn inspect_components(&mut self, at: Point, record: &Class, base: Node) {
+        let value = Some(self.inspected(at));
+        for component in record.summary.fields.iter().filter(|field| !field.is_static()) {
+            let field = self.world.id(&format!("{}.{}", record.summary.name, component.name()));
+            self.sets.watch(
+                base,
+                Use::Field { base, owner: Some(record.name), field, value, is_write: false },
+            );
+        }
     }
 
     fn inspected(&mut self, mut at: Point) -> Node {

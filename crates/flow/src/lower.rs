@@ -348,6 +348,9 @@ impl Lowering<'_, '_> {
             name: program.name_id(&name),
             descriptor: program.name_id(&pool.text(erased)?),
             captured: call.arguments,
+            markers: (bootstrap.arguments.iter().skip(3))
+                .filter_map(|&marker| Some(program.name_id(&pool.class(marker).ok()?)))
+                .collect(),
             dispatch: match target.kind {
                 ReferenceKind::InvokeStatic => Dispatch::Static,
                 ReferenceKind::InvokeSpecial | ReferenceKind::NewInvokeSpecial => Dispatch::Special,

@@ -182,6 +182,24 @@ impl<'a> ClassFile<'a> {
         self.attributes.find(&self.pool, name)
     }
 
+    /// The `ConstantValue` of a field that is a whole number (JVMS 4.7.2).
+    pub fn constant_value(&self, name: &str) -> Result<Option<i64>> {
+        let field = self
+            .fields
+            .iter()
+            .find(|field| self.pool.text(field.name).is_ok_and(|own| own == name));
+        let Some(attribute) =
+            field.and_then(|field| field.attributes.find(&self.pool, "ConstantValue"))
+        else {
+            return Ok(None);
+        };
+        Ok(match self.pool.get(ByteReader::new(attribute.data).read_u16()?)? {
+            ristretto_classfile::Constant::Integer(value) => Some(value.into()),
+            ristretto_classfile::Constant::Long(value) => Some(value),
+            _ => None,
+        })
+    }
+
     pub fn code(&self, method: &Member<'a>) -> Result<Option<Code<'a>>> {
         let attribute = method.attributes.find(&self.pool, "Code");
         attribute.map(|attribute| Code::parse(attribute, &self.pool)).transpose()

@@ -76,6 +76,19 @@ impl<'a> Code<'a> {
         (call.is_call() && !does_more).then(|| pool.member(call.constant())).transpose()
     }
 
+    pub fn variables(&self, pool: &Pool<'a>) -> Result<Vec<LocalVariable>> {
+        let tables = self.attributes.iter(pool).filter(|a| a.name == b"LocalVariableTable");
+        let rows =
+            tables.flat_map(|table| table.data.get(2..).unwrap_or_default().chunks_exact(10));
+        let variable = |row: &[u8]| {
+            let [start, length, slot] = [0, 2, 8].map(|at| usize::from(u16_at(row, at)));
+            let (name, descriptor) =
+                (pool.text(u16_at(row, 4))?.into(), pool.text(u16_at(row, 6))?.into());
+            Ok(LocalVariable { offsets: start..start + length, name, descriptor, slot })
+        };
+        rows.map(variable).collect()
+    }
+
     /// Each offset at which a source line starts, with that line.
     pub fn lines(&self, pool: &Pool<'a>) -> impl Iterator<Item = (usize, u16)> {
         let tables = self.attributes.iter(pool).filter(|a| a.name == b"LineNumberTable");
@@ -88,6 +101,14 @@ impl<'a> Code<'a> {
         let nearest = |&(start, _): &(usize, u16)| (start > offset, start.abs_diff(offset));
         self.lines(pool).min_by_key(nearest).map(|(_, line)| line)
     }
+}
+
+/// A row of `LocalVariableTable` (JVMS 4.7.13).
+pub struct LocalVariable {
+    pub offsets: std::ops::Range<usize>,
+    pub name: String,
+    pub descriptor: String,
+    pub slot: usize,
 }
 
 pub fn u16_at(bytes: &[u8], at: usize) -> u16 {

@@ -16,7 +16,7 @@ pub enum Severity {
 pub struct Diagnostic {
     pub severity: Severity,
     pub place: Option<String>,
-    pub message: String,
+    pub message: Box<str>,
     pub help: Option<String>,
     /// Some of the user's text, cut where the problem is.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -31,7 +31,7 @@ impl Diagnostic {
         Self {
             severity: Severity::Error,
             place: None,
-            message: message.into(),
+            message: message.into().into(),
             help: None,
             quote: None,
             relation: "used by",

@@ -26,3 +26,5 @@ pub const EXPRESSION_DEPTH: usize = 200;
 pub const MACHINE_SIZE: usize = 64;
 /// Variables in one dependency.
 pub const MACHINE_VARIABLES: usize = 8;
+/// The number with which `card` is compared.
+pub const CARDINALITY: usize = 16;

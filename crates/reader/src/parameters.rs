@@ -1,6 +1,6 @@
 //! A method's parameters as the source has them: their names, and which the compiler added.
 
-use crate::class::{ClassFile, Flags, Member, table};
+use crate::class::{ClassFile, Flags, Member};
 use crate::{ClassSummary, Result, descriptor, opcode};
 use ristretto_classfile::byte_reader::ByteReader;
 
@@ -23,24 +23,16 @@ pub fn parameter_names<'a>(
     method: &Member<'a>,
 ) -> Result<Vec<Option<String>>> {
     let pool = &class.pool;
-    let mut locals = Vec::new();
-    if let Some(code) = class.code(method)? {
-        for attribute in code.attributes.iter(pool).filter(|a| a.name == b"LocalVariableTable") {
-            locals.extend(table(&mut ByteReader::new(attribute.data), |reader| {
-                let (start, _length, name) =
-                    (reader.read_u16()?, reader.read_u16()?, reader.read_u16()?);
-                let (_descriptor, slot) = (reader.read_u16()?, reader.read_u16()?);
-                Ok((start, slot, name))
-            })?);
-        }
-    }
+    let locals =
+        class.code(method)?.map(|code| code.variables(pool)).transpose()?.unwrap_or_default();
     let listed = listed(class, method)?.unwrap_or_default();
     let mut slot = u16::from(!method.flags.any(Flags::STATIC));
     let mut names = Vec::new();
     for (index, parameter) in descriptor::parameters(&pool.text(method.descriptor)?).enumerate() {
-        let local = locals.iter().find(|row| (row.0, row.1) == (0, slot)).map(|row| row.2);
-        let name = listed.get(index).map(|row| row.0).filter(|&name| name != 0).or(local);
-        names.push(name.map(|name| pool.text(name)).transpose()?.map(Into::into));
+        let local = locals.iter().find(|own| (own.offsets.start, own.slot) == (0, slot.into()));
+        let name =
+            listed.get(index).filter(|row| row.0 != 0).map(|row| pool.text(row.0)).transpose()?;
+        names.push(name.map(Into::into).or(local.map(|own| own.name.clone())));
         slot = slot.saturating_add(descriptor::slots(parameter));
     }
     Ok(names)

@@ -116,6 +116,13 @@ impl<'a> Pool<'a> {
         text::decode(self.bytes(index)?).ok_or_else(|| wrong(index, "modified UTF-8"))
     }
 
+    pub fn string(&self, index: u16) -> Result<Cow<'a, str>> {
+        match self.get(index)? {
+            Constant::String(text) => self.text(text),
+            _ => Err(Malformed::new(format!("constant {index} is no string"))),
+        }
+    }
+
     pub fn class(&self, index: u16) -> Result<Cow<'a, str>> {
         self.text(u16_at(self.entry(index, CLASS..=CLASS, "a class")?, 1))
     }

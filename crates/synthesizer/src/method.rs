@@ -142,7 +142,9 @@ impl<'g> Method<'_, 'g, '_> {
             self.generator.class.is_interface() && self.generator.file.major < 52;
         let old =
             is_old_interface.then_some("an interface from before Java 8 can hold no helper method");
-        old.or(self.summary.is_inlined.then_some("Kotlin copies an inline function into its callers; state the rule on a function that is not inline"))
+        old.or(self.summary.is_inlined.then_some(
+            "Kotlin copies an inline function into its callers; use a function that is not inline",
+        ))
     }
 
     pub(crate) fn assembler(&self) -> Assembler<'g> {

@@ -1,4 +1,4 @@
-//! What a monitor asks to have inserted.
+//! What an analysis asks to have inserted.
 
 use crate::simulate::Ty;
 use crate::{Result, flow};
@@ -82,6 +82,8 @@ pub struct Weaving {
     pub classes: FxHashSet<NameId>,
     /// By the class's place, in the order of methods, offsets and advice.
     pub shadows: FxHashMap<String, Vec<Shadow>>,
+    /// By the class's place and the method's number, further checks on entry.
+    pub requirements: FxHashMap<(String, usize), Vec<Arc<Contract>>>,
     /// A model is analysed and never run. It marks each shadow, and ignores access rules.
     pub is_model: bool,
 }

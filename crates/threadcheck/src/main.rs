@@ -7,7 +7,9 @@ mod inputs;
 mod weaving;
 
 use clap::{Parser, Subcommand};
-use commands::{alias, completions, deps, dump, explore, instrument, report, runtime, strip};
+use commands::{
+    alias, completions, deps, dump, explore, instrument, report, runtime, strip, verify,
+};
 use console::{Console, Format, Status};
 use std::num::NonZero;
 use std::process::ExitCode;
@@ -55,6 +57,7 @@ enum Command {
     Deps(deps::Arguments),
     Alias(alias::Arguments),
     Explore(Box<explore::Arguments>),
+    Verify(Box<verify::Arguments>),
     Completions(completions::Arguments),
 }
 
@@ -64,6 +67,7 @@ fn main() -> ExitCode {
     let run = || match command {
         Command::Deps(arguments) => deps::run(&arguments, &console, &diagnostics),
         Command::Explore(arguments) => explore::run(&arguments, &console, &diagnostics),
+        Command::Verify(arguments) => verify::run(&arguments, &console, &diagnostics),
         Command::Report(arguments) => report::run(&arguments, &console, &diagnostics),
         _ if !matches!(console.format, Format::Text | Format::Json) => {
             Err(Diagnostic::error("this format is only for commands that have findings")

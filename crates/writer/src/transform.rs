@@ -96,7 +96,16 @@ impl<'a> Transform<'a, '_> {
     ) -> Result<Option<Vec<u8>>> {
         let Action::Instrument { planner, weaving, dump } = self.action else { return Ok(None) };
         let diagnostics = self.program.diagnostics;
-        let plan = planner.plan(header, file, class)?;
+        let mut plan = planner.plan(header, file, class)?;
+        for (index, entry) in
+            plan.entries.iter_mut().enumerate().filter(|_| !weaving.requirements.is_empty())
+        {
+            let required =
+                weaving.requirements.get(&(class.place.clone(), index)).zip(entry.as_mut());
+            required
+                .into_iter()
+                .for_each(|(required, entry)| entry.contracts.extend_from_slice(required));
+        }
         if let Some(with_values) = dump {
             outcome.dump = dump::class(class, &plan, with_values);
         }

@@ -81,6 +81,8 @@ public final class AsAspect {
         for (Annotation annotation : advice.getAnnotations()) {
             if (annotation.toString().contains("GaveFalse")) {
                 return "Boolean.FALSE.equals(result) == " + annotation.toString().contains("true");
+            } else if (annotation.toString().contains("OfTheJdk")) {
+                return advice.getParameters()[0].getName() + ".getClass().getClassLoader() == null";
             } else if (annotation.toString().contains("NotSynchronizedArgument")) {
                 return "!Thread.holdsLock(c)";
             }

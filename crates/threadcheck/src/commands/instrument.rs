@@ -5,10 +5,12 @@ use clap::{Args, ValueEnum};
 use serde::Serialize;
 use std::path::PathBuf;
 use threadcheck_contracts::Planner;
+use threadcheck_flow::World;
 use threadcheck_monitors::Summary;
 use threadcheck_reader::{Diagnostic, Diagnostics, Program};
 use threadcheck_report::count;
-use threadcheck_writer::{Action, Options, Staging, Totals, survey, write};
+use threadcheck_verify::requirements;
+use threadcheck_writer::{Action, Options, Staging, Totals, survey, transformed, write};
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 enum Answer {
@@ -112,7 +114,11 @@ pub(crate) fn run(
     arguments.monitoring.configure(&mut config);
     let (planner, staging) = (Planner::new(&program, &config), Staging::default());
     let (monitors, summary) = arguments.monitoring.plan(&program, &planner, &config)?;
-    let weaving = monitors.weaving();
+    let mut weaving = monitors.weaving();
+    requirements(
+        &World::new(&program, &|class| transformed(&program, Action::Strip, class)),
+        &mut weaving,
+    );
     let action = Action::Instrument {
         planner: &planner,
         weaving: &weaving,

@@ -9,3 +9,4 @@ pub(crate) mod instrument;
 pub(crate) mod report;
 pub(crate) mod runtime;
 pub(crate) mod strip;
+pub(crate) mod verify;

@@ -65,6 +65,9 @@ fn hidden_ways_keep_their_shadows() {
         "public static class Made { static { R r = new R(); r.close(); r.write(); } } static void go() throws Exception { Class.forName(\"Main$Made\"); }",
         "public static class Made { public Made(R r) { r.write(); } } static void go() throws Exception { R r = new R(); r.close(); Made.class.getConstructors()[0].newInstance(r); }",
         "public static class Made extends R {} static void go() throws Exception { R r = Made.class.newInstance(); r.close(); r.write(); }",
+        "record Pair(Object o) {} static void go() { new Pair(new Object() { public int hashCode() { R r = new R(); r.close(); r.write(); return 0; } }).hashCode(); }",
+        "interface I { default void d() { R r = new R(); r.close(); r.write(); } } static void go() { Runnable r = (Runnable & I) () -> {}; ((I) r).d(); }",
+        "static int bad() { R r = new R(); r.close(); r.write(); return 0; } interface I { int K = bad(); default void d() {} void e(); } static void go() { I i = () -> {}; }",
         "enum E { A; void close() {} void write() {} } static void go() { E.A.close(); E.valueOf(\"A\").write(); }",
         "static volatile boolean done; static class F extends R { protected void finalize() { close(); write(); done = true; } }
          static void go() { new F(); while (!done) System.gc(); }",
@@ -84,16 +87,27 @@ fn hidden_ways_keep_their_shadows() {
         "classes",
         &sources.iter().map(|(name, text)| (&**name, &**text)).collect::<Vec<_>>(),
     );
-    for at in 0..programs.len() {
+    for (at, program) in programs.iter().enumerate() {
         project
             .threadcheck(&format!("instrument classes/p{at} rules -o out/p{at} --main p{at}.Main"))
             .ok();
         let ran = project.java("out", &format!("p{at}.Main")).ok();
-        assert!(ran.stderr.contains("broke the protocol Closed"), "{}", programs[at]);
+        assert!(ran.stderr.contains("broke the protocol Closed"), "{program}");
     }
     project
         .threadcheck("instrument classes/p0 -o x --main p0.Main --classpath rules --monitor Closed")
         .says("any method may run, on any thread, because reflection");
+}
+
+#[test]
+fn the_class_that_inherits_main_is_initialised() {
+    let project = Project::new();
+    let main =
+        "class Base { void close() {} void write() {} public static void main(String[] a) {} }
+        class Main extends Base { static { Base b = new Base(); b.close(); b.write(); } }";
+    project.javac("classes", &[("Closed", CLOSED), ("Main", main)]);
+    project.threadcheck("instrument classes --main Main").ok();
+    project.java("classes", "Main").ok().says("broke the protocol Closed");
 }
 
 #[test]

@@ -13,6 +13,7 @@ import threadcheck.monitor.Protocol;
 final class ReadAfterClose {
     private ReadAfterClose() {}
 
+    @OfTheJdk
     @AfterReturning("call(* AutoCloseable+.close()) && target(s) && (target(java.io.FileInputStream)"
             + " || target(java.io.BufferedInputStream) || target(java.util.zip.InflaterInputStream)"
             + " || target(java.io.InputStreamReader) || target(java.io.BufferedReader) || target(java.io.StringReader))")

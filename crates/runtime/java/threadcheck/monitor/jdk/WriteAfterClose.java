@@ -18,6 +18,7 @@ final class WriteAfterClose {
 
     private WriteAfterClose() {}
 
+    @OfTheJdk
     @AfterReturning("call(* AutoCloseable+.close()) && target(s) && (target(java.io.FileOutputStream)"
             + " || target(java.io.BufferedOutputStream) || target(java.io.PrintStream)"
             + " || target(java.util.zip.DeflaterOutputStream) || target(java.io.OutputStreamWriter)"

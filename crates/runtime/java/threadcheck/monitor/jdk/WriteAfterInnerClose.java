@@ -19,6 +19,7 @@ final class WriteAfterInnerClose {
             + " && args(file, ..)", returning = "s")
     static void wrapped(Closeable file, Closeable s) {}
 
+    @OfTheJdk
     @AfterReturning("call(* AutoCloseable+.close()) && target(file)"
             + " && (target(java.io.FileOutputStream) || target(java.io.FileWriter))")
     static void closed(Closeable file) {}

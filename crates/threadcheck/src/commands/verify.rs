@@ -1,0 +1,88 @@
+use crate::console::{Console, Status, Stop, stop_on_errors};
+use crate::findings::Findings;
+use crate::inputs::Sources;
+use clap::{Args, value_parser};
+use std::path::PathBuf;
+use std::time::Duration;
+use threadcheck_contracts::Planner;
+use threadcheck_flow::World;
+use threadcheck_reader::{Diagnostic, Diagnostics};
+use threadcheck_verify::{Options, verify};
+use threadcheck_writer::{Action, transformed};
+
+/// Prove contracts and threading rules without running the program
+#[derive(Args)]
+#[command(after_help = "\
+Examples:
+  threadcheck verify classes
+  threadcheck verify app.jar --preset swing -o findings.sarif
+  threadcheck verify classes --prover 'cvc5 --lang smt2' --emit open
+
+It exits with 1 if something is refuted, and with 3 if nothing is but an obligation is unknown.")]
+pub(crate) struct Arguments {
+    /// Class files, folders and archives
+    #[arg(required = true, value_name = "INPUT")]
+    inputs: Vec<PathBuf>,
+    /// The SMT solver for Plugin.THEOREM; it gets a file as its last argument
+    #[arg(long, value_name = "COMMAND", default_value = "z3")]
+    prover: String,
+    /// Give up one condition after this time
+    #[arg(long, value_name = "SECONDS", default_value_t = 20, value_parser = value_parser!(u32).range(1..=1_000_000))]
+    time_limit: u32,
+    /// The most memory that MONA may take
+    #[arg(long, value_name = "MB", default_value_t = 2048, value_parser = value_parser!(u32).range(16..))]
+    memory_limit: u32,
+    /// Where proved conditions are kept
+    #[arg(long, value_name = "FILE", default_value = ".threadcheck-proofs.json")]
+    cache: PathBuf,
+    /// Neither read nor write that file
+    #[arg(long, conflicts_with = "cache")]
+    no_cache: bool,
+    /// Write the open conditions here as SMT-LIB and Isabelle, and refuting heaps as DOT
+    #[arg(long, value_name = "DIR")]
+    emit: Option<PathBuf>,
+    /// Assume the condition with this hash, which you have proved by hand
+    #[arg(long, value_name = "HASH", value_delimiter = ',')]
+    proved_by_hand: Vec<String>,
+    #[command(flatten)]
+    sources: Sources,
+    #[command(flatten)]
+    findings: Findings,
+}
+
+pub(crate) fn run(
+    arguments: &Arguments,
+    console: &Console,
+    diagnostics: &Diagnostics,
+) -> Result<Status, Stop> {
+    let prover = shlex::split(&arguments.prover).filter(|words| !words.is_empty());
+    let prover = prover.ok_or_else(|| {
+        Diagnostic::error("--prover is no command").help("close its quotes, as a shell would need")
+    })?;
+    let mut baseline = arguments.findings.baseline("verify")?;
+    let (program, config) = arguments.sources.open(&arguments.inputs, diagnostics)?;
+    let planner = Planner::new(&program, &config);
+    stop_on_errors(diagnostics)?;
+    // An emitted file's name is its hash after a `C`.
+    let hashes = arguments
+        .proved_by_hand
+        .iter()
+        .chain(&config.proved_by_hand)
+        .map(|hash| hash.trim().to_lowercase());
+    let options = Options {
+        prover,
+        time_limit: Duration::from_secs(arguments.time_limit.into()),
+        memory_limit: arguments.memory_limit.into(),
+        cache: (!arguments.no_cache).then(|| arguments.cache.clone()),
+        emit: arguments.emit.clone(),
+        proved_by_hand: hashes
+            .map(|hash| {
+                hash.strip_prefix('c').filter(|rest| rest.len() == 32).unwrap_or(&hash).into()
+            })
+            .collect(),
+    };
+    let load = |class: &str| transformed(&program, Action::Strip, class);
+    let (report, files) = verify(&World::new(&program, &load), &planner, &options, &mut baseline);
+    planner.finish();
+    arguments.findings.publish(report, &files, &baseline, console, diagnostics)
+}

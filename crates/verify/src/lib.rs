@@ -1,0 +1,73 @@
+//! Proves contracts at build time: those of modules by their plugins, and threading rules by their calls.
+//!
+//! Internal to threadcheck: the supported interfaces are the command line and the Java API.
+#![doc(hidden)]
+
+mod condition;
+mod counterexample;
+mod logic;
+mod modules;
+mod plugins;
+mod problem;
+mod report;
+mod requirements;
+mod run;
+mod spec;
+mod threads;
+
+pub use requirements::requirements;
+
+use plugins::Cache;
+use std::path::PathBuf;
+use std::time::Duration;
+use threadcheck_contracts::Planner;
+use threadcheck_flow::World;
+use threadcheck_reader::Diagnostic;
+use threadcheck_report::{Baseline, Report};
+
+pub struct Options {
+    /// A program and its arguments.
+    pub prover: Vec<String>,
+    /// For each condition.
+    pub time_limit: Duration,
+    /// MONA's, in megabytes.
+    pub memory_limit: u64,
+    pub cache: Option<PathBuf>,
+    pub emit: Option<PathBuf>,
+    /// Hashes of conditions.
+    pub proved_by_hand: Vec<String>,
+}
+
+/// Also gives the files to write with the report. It is of no use after an error in the diagnostics.
+pub fn verify<'p>(
+    world: &'p World<'p>,
+    planner: &Planner<'_>,
+    options: &Options,
+    baseline: &mut Baseline,
+) -> (Report, Vec<(PathBuf, String)>) {
+    let diagnostics = world.program.diagnostics;
+    let catalog = spec::read::catalog(world, diagnostics);
+    if diagnostics.has_errors() {
+        return Default::default();
+    }
+    let cache =
+        options.cache.as_ref().map(|file| Cache::read(file, diagnostics)).unwrap_or_default();
+    let (outcome, calls) =
+        (modules::verify(&catalog, options, &cache), threads::check(world, planner));
+    for hash in options.proved_by_hand.iter().filter(|hash| !outcome.hashes_used.contains(*hash)) {
+        diagnostics.report(
+            Diagnostic::warning("a condition that is recorded as proved is not open")
+                .subject("its hash:", hash)
+                .help("the code has changed; remove the hash"),
+        );
+    }
+    if outcome.modules.is_empty() && calls.proved + calls.undecided + calls.refuted.len() == 0 {
+        diagnostics.report(
+            Diagnostic::warning("there is nothing to verify")
+                .help("mark a class @Verified, or state threading rules"),
+        );
+    }
+    let (report, mut files) = report::report(outcome, calls, options.emit.as_deref(), baseline);
+    files.extend(options.cache.clone().zip(cache.encode()));
+    (report, files)
+}

@@ -1,0 +1,234 @@
+//! Verifies each module with its plugin, and gives each obligation one verdict for all its paths.
+
+use crate::Options;
+use crate::condition::{Condition, Obligation};
+use crate::counterexample::Counterexample;
+use crate::plugins::{self, Answer, Cache, Plugin};
+use crate::problem::Problem;
+use crate::run::effects::Effects;
+use crate::run::method::{Task, Verifier};
+use crate::spec::catalog::{Catalog, Method, Module};
+use rayon::prelude::*;
+use rustc_hash::FxHashSet;
+use std::collections::{BTreeMap, BTreeSet};
+use threadcheck_reader::class::Flags;
+use threadcheck_reader::descriptor::binary_name;
+use threadcheck_reader::{Diagnostic, Origin};
+
+const CONFINING: [&str; 3] = ["ThreadConfined", "OnlyEventThread", "OnlyUiThread"];
+
+pub(crate) enum Verdict {
+    Proved,
+    /// With the conditions that are open.
+    Unknown(String, Vec<Problem>),
+    Refuted(Counterexample),
+}
+
+#[derive(Default)]
+pub(crate) struct Outcome {
+    pub(crate) verdicts: BTreeMap<Obligation, Verdict>,
+    pub(crate) assumptions: BTreeSet<String>,
+    pub(crate) modules: Vec<String>,
+    /// Conditions that went to a plugin, and those that the cache had.
+    pub(crate) decided: usize,
+    pub(crate) cached: usize,
+    pub(crate) hashes_used: BTreeSet<String>,
+}
+
+struct Run<'r, 'p> {
+    catalog: &'p Catalog<'p>,
+    effects: &'r Effects<'p>,
+    options: &'r Options,
+    cache: &'r Cache,
+    outcome: Outcome,
+}
+
+pub(crate) fn verify<'p>(catalog: &'p Catalog<'p>, options: &Options, cache: &Cache) -> Outcome {
+    let mut run = Run {
+        catalog,
+        effects: &Effects::new(catalog),
+        options,
+        cache,
+        outcome: Outcome::default(),
+    };
+    for module in catalog.modules.iter().filter(|module| module.class().origin == Origin::Input) {
+        match plugins::named(&module.plugin) {
+            Some(plugin) => run.module(module, plugin),
+            None => catalog.program.diagnostics.report(
+                Diagnostic::error(format!("there is no plugin {}", module.plugin))
+                    .at(module.class().location()),
+            ),
+        }
+    }
+    run.note_unverified();
+    if !run.outcome.modules.is_empty() {
+        run.outcome.assumptions.insert("classes are initialised first; no reflection, OutOfMemoryError, StackOverflowError or ArrayStoreException".into());
+    }
+    run.outcome
+}
+
+/// Whether one thread at a time runs the module's methods.
+fn is_sequential(module: &Module<'_>, entries: &[Method<'_>]) -> bool {
+    let is_confining = |class: &str| {
+        class.strip_prefix("threadcheck/predicates/").is_some_and(|name| CONFINING.contains(&name))
+    };
+    let has_static_state =
+        module.mentioned.iter().any(|field| field.is_static) || !module.is_per_instance();
+    let mut methods = entries.iter().filter(|method| !method.member().name().starts_with('<'));
+    let is_locked = |method: &Method<'_>| {
+        method.0.name == module.class().name
+            && method.member().flags.any(Flags::SYNCHRONIZED)
+            && method.member().is_static() == has_static_state
+    };
+    module.class().annotations.iter().any(|annotation| is_confining(&annotation.class))
+        || methods.all(is_locked)
+}
+
+impl<'p> Run<'_, 'p> {
+    fn module(&mut self, module: &'p Module<'p>, plugin: &dyn Plugin) {
+        let Self { catalog, effects, options, cache, .. } = *self;
+        let verifier =
+            Verifier { catalog, module, effects, plugin, cache, time_limit: options.time_limit };
+        let (name, entries) = (binary_name(&module.class().name), verifier.entries());
+        if !is_sequential(module, &entries) {
+            self.outcome
+                .assumptions
+                .insert(format!("one thread at a time uses {name}, whose proofs are sequential"));
+        }
+        self.outcome
+            .modules
+            .push(format!("{name}, by the {} plugin", module.plugin.to_lowercase()));
+        let mut seen: FxHashSet<_> = entries.iter().map(|method| method.key()).collect();
+        let mut tasks: Vec<_> = entries
+            .into_iter()
+            .flat_map(|method| verifier.tasks_of(method))
+            .chain([Task::Start, Task::Between])
+            .collect();
+        while let Some(task) = tasks.pop() {
+            let walked = verifier.walk(task, false);
+            self.outcome.assumptions.extend(walked.assumptions);
+            tasks.extend(
+                walked
+                    .relied_on
+                    .into_iter()
+                    .filter(|method| {
+                        !method.member().flags.any(Flags::ABSTRACT) && seen.insert(method.key())
+                    })
+                    .flat_map(|method| verifier.tasks_of(method)),
+            );
+            if !catalog.program.diagnostics.has_errors()
+                && self.judge(plugin, walked.conditions, false)
+            {
+                let unrolled = verifier.walk(task, true).conditions;
+                self.judge(plugin, unrolled, true);
+            }
+        }
+    }
+
+    /// Returns whether unrolling the loops may tell more. With `is_bounded`, only refutations count.
+    fn judge(&mut self, plugin: &dyn Plugin, conditions: Vec<Condition>, is_bounded: bool) -> bool {
+        let (mut problems, mut may_unroll) = (Vec::new(), false);
+        for condition in conditions {
+            if !is_bounded {
+                self.outcome
+                    .verdicts
+                    .entry(condition.obligation.clone())
+                    .or_insert(Verdict::Proved);
+            }
+            if condition.goal.as_bool() == Some(true)
+                || is_bounded && condition.why_inexact().is_some()
+            {
+                continue;
+            }
+            let problem = Problem::new(self.catalog, condition);
+            if self.cache.has_proved(&problem.hash) {
+                self.cache.keep_proved(&problem.hash);
+                self.outcome.cached += 1;
+            } else if self.options.proved_by_hand.contains(&problem.hash) {
+                let Obligation { subject, claim, .. } = &problem.condition.obligation;
+                self.outcome.assumptions.insert(format!(
+                    "condition {} was proved by hand: in {subject}, {claim}",
+                    problem.hash
+                ));
+                self.outcome.hashes_used.insert(problem.hash);
+            } else {
+                problems.push(problem);
+            }
+        }
+        let options = self.options;
+        let answers: Vec<_> =
+            problems.par_iter().map(|problem| plugin.decide(problem, options)).collect();
+        self.outcome.decided += problems.len();
+        for (problem, answer) in problems.into_iter().zip(answers) {
+            let condition = &problem.condition;
+            let obligation = condition.obligation.clone();
+            let weak = || {
+                condition.has_loop.then(|| "a loop's invariant does not show it, and no short run refutes it; state more with Spec.invariant".into())
+            };
+            let why = match (answer, condition.why_inexact().or_else(weak)) {
+                (Answer::Proved, _) => {
+                    self.cache.keep_proved(&problem.hash);
+                    continue;
+                }
+                (Answer::Refuted(found), None) => {
+                    if !matches!(self.outcome.verdicts.get(&obligation), Some(Verdict::Refuted(_)))
+                    {
+                        self.outcome.verdicts.insert(obligation, Verdict::Refuted(found));
+                    }
+                    continue;
+                }
+                (Answer::Refuted(_), Some(why)) | (Answer::Unknown(why), _) => why,
+            };
+            may_unroll |= condition.has_loop || obligation.rule == "loop-invariant";
+            match self.outcome.verdicts.get_mut(&obligation).filter(|_| !is_bounded) {
+                Some(verdict @ Verdict::Proved) => *verdict = Verdict::Unknown(why, vec![problem]),
+                Some(Verdict::Unknown(_, open)) => open.push(problem),
+                _ => {}
+            }
+        }
+        may_unroll
+    }
+
+    /// Contracts among the inputs that nothing has verified.
+    fn note_unverified(&mut self) {
+        let catalog = self.catalog;
+        let stated = catalog
+            .contracts
+            .keys()
+            .filter_map(|(class, index)| Some(Method(catalog.program.class(class)?, *index)));
+        let in_modules = catalog
+            .modules
+            .iter()
+            .flat_map(|module| &module.classes)
+            .flat_map(|class| (0..class.methods.len()).map(|index| Method(class, index)));
+        let is_outside = |method: &Method<'_>| {
+            method.0.origin == Origin::Input
+                && catalog.module_of(&method.0.name).is_none()
+                && !method.member().flags.any(Flags::ABSTRACT)
+        };
+        for method in stated.chain(in_modules) {
+            if is_outside(&method) {
+                self.outcome.assumptions.insert(format!(
+                    "{} keeps its contract, though its class is not @Verified",
+                    method.name()
+                ));
+            }
+            for overrider in self.effects.overriders(method).into_iter().filter(is_outside) {
+                let (class, claim) =
+                    (overrider.0, format!("it keeps the contract of {}", method.name()));
+                let obligation = Obligation {
+                    class: class.name.clone(),
+                    source: class.source.clone(),
+                    line: overrider.member().line,
+                    subject: overrider.name(),
+                    rule: "ensures",
+                    claim,
+                };
+                self.outcome.verdicts.insert(
+                    obligation,
+                    Verdict::Unknown("its class is not @Verified".into(), Vec::new()),
+                );
+            }
+        }
+    }
+}

@@ -1,0 +1,138 @@
+//! The verdicts as a report, and the files that go with it.
+
+use crate::condition::Obligation;
+use crate::modules::{Outcome, Verdict};
+use crate::plugins::{isabelle, smt};
+use crate::threads::Calls;
+use serde_json::json;
+use std::path::{Path, PathBuf};
+use threadcheck_reader::descriptor::binary_name;
+use threadcheck_reader::text::printable;
+use threadcheck_report::{Baseline, Finding, Note, Report, count, without_numbering};
+
+impl Obligation {
+    pub(crate) fn place(&self) -> String {
+        match (&self.source, self.line) {
+            (Some(source), Some(line)) => format!("{} ({source}:{line})", self.subject),
+            (Some(source), None) => format!("{} ({source})", self.subject),
+            (None, _) => self.subject.clone(),
+        }
+    }
+
+    fn finding(&self, details: Vec<String>, data: serde_json::Value) -> Finding {
+        let member = self.subject.split_once('(').and_then(|(name, _)| name.rsplit('.').next());
+        Finding {
+            rule: self.rule.into(),
+            message: format!("{}: refuted that {}", self.place(), self.claim),
+            class: binary_name(&self.class),
+            member: member.map(Into::into),
+            source: self.source.clone(),
+            line: self.line.map(Into::into),
+            fingerprint: format!("{} {}", without_numbering(&self.subject), self.claim),
+            details,
+            data,
+        }
+    }
+}
+
+pub(crate) fn report(
+    outcome: Outcome,
+    calls: Calls,
+    emit: Option<&Path>,
+    baseline: &mut Baseline,
+) -> (Report, Vec<(PathBuf, String)>) {
+    let (mut report, mut files, mut listed) =
+        (Report { command: "verify", ..Report::default() }, Vec::new(), Vec::new());
+    let mut counts = [0; 3];
+    for (obligation, verdict) in &outcome.verdicts {
+        let mut entry = json!({ "subject": obligation.subject, "source": obligation.source, "line": obligation.line, "rule": obligation.rule, "claim": obligation.claim });
+        let kind = match verdict {
+            Verdict::Proved => 0,
+            Verdict::Refuted(found) => {
+                let drawn = emit.zip(found.drawing.clone()).map(|(folder, drawing)| {
+                    (folder.join(format!("refuted-{}.dot", counts[1] + 1)), drawing)
+                });
+                let details = found
+                    .lines
+                    .iter()
+                    .cloned()
+                    .chain(drawn.iter().map(|file| format!("drawn in {}", file.0.display())))
+                    .collect();
+                report.findings.push(obligation.finding(
+                    details,
+                    json!({ "counterexample": found.lines, "drawing": found.drawing }),
+                ));
+                files.extend(drawn);
+                1
+            }
+            Verdict::Unknown(why, open) => {
+                let hashes: Vec<_> = open.iter().map(|problem| problem.hash.as_str()).collect();
+                let named = if emit.is_some() && !hashes.is_empty() {
+                    format!(" [{}]", hashes.join(", "))
+                } else {
+                    String::new()
+                };
+                report.unknown.push(format!(
+                    "{}: unknown whether {}: {why}{named}",
+                    obligation.place(),
+                    obligation.claim
+                ));
+                (entry["reason"], entry["conditions"]) = (why.as_str().into(), hashes.into());
+                for (folder, problem) in
+                    emit.iter().flat_map(|folder| open.iter().map(move |problem| (folder, problem)))
+                {
+                    let (name, about) = (
+                        format!("C{}", problem.hash),
+                        printable(&format!("{}: {}", obligation.place(), obligation.claim)),
+                    );
+                    files.push((
+                        folder.join(format!("{name}.smt2")),
+                        format!("; {about}\n{}", smt::script(&problem.formulas, &[])),
+                    ));
+                    files.push((
+                        folder.join(format!("{name}.thy")),
+                        isabelle::theory(&name, &problem.formulas),
+                    ));
+                }
+                2
+            }
+        };
+        entry["verdict"] = ["proved", "refuted", "unknown"][kind].into();
+        counts[kind] += 1;
+        listed.push(entry);
+    }
+    files.sort();
+    files.dedup_by(|a, b| a.0 == b.0);
+    let mut parts = Vec::new();
+    if !outcome.modules.is_empty() {
+        let [proved, refuted, unknown] = counts;
+        parts.push(format!(
+            "{} in {}: {proved} proved, {refuted} refuted, {unknown} unknown",
+            count(listed.len(), "obligation"),
+            count(outcome.modules.len(), "module")
+        ));
+    }
+    let threading = json!({ "proved": calls.proved, "refuted": calls.refuted.len(), "checkedAtRunTime": calls.undecided });
+    let total = calls.proved + calls.refuted.len() + calls.undecided;
+    if total > 0 || parts.is_empty() {
+        parts.push(format!(
+            "{} with threading rules: {} proved, {} refuted, {} checked at run time",
+            count(total, "call"),
+            calls.proved,
+            calls.refuted.len(),
+            calls.undecided
+        ));
+    }
+    report.findings.extend(
+        calls.refuted.into_iter().map(|(obligation, chain)| {
+            obligation.finding(chain.clone(), json!({ "chain": chain }))
+        }),
+    );
+    report.findings.retain(|finding| !baseline.tolerates(&finding.fingerprint));
+    report.summary = parts.join("; ") + &baseline.summary();
+    let assumed = outcome.assumptions.into_iter().chain(calls.assumptions).collect();
+    report.notes =
+        vec![Note { key: "assumed", title: "Assumed", lines: assumed }, baseline.unseen()];
+    report.figures = json!({ "modules": outcome.modules, "obligations": listed, "unknown": report.unknown, "calls": threading, "conditions": { "decided": outcome.decided, "cached": outcome.cached } });
+    (report, files)
+}

@@ -1,0 +1,226 @@
+//! What a call can lead to, and who calls a module from outside.
+
+use crate::spec::catalog::{Catalog, Method};
+use rustc_hash::{FxHashMap, FxHashSet};
+use threadcheck_flow::ir::{Body, Dispatch, Op, Symbol};
+use threadcheck_reader::class::Flags;
+use threadcheck_reader::{ClassSummary, Origin, descriptor};
+
+/// JDK classes that run none of the program's code when they are given only numbers and strings.
+const HARMLESS: [&str; 7] = [
+    "java/io/PrintStream",
+    "java/lang/StringBuilder",
+    "java/lang/Math",
+    "java/lang/Enum",
+    "java/util/Random",
+    "java/util/concurrent/ThreadLocalRandom",
+    "threadcheck/verify/Spec",
+];
+/// The JDK's methods that `library.rs` models.
+pub(super) const MODELLED: [(&str, &str); 5] = [
+    ("java/lang/System", "arraycopy"),
+    ("java/util/Arrays", "copyOf"),
+    ("java/util/Arrays", "fill"),
+    ("java/util/Objects", "requireNonNull"),
+    ("java/lang/Enum", "ordinal"),
+];
+
+#[derive(Default)]
+pub(super) struct Reach {
+    /// The classes whose code it can run.
+    pub(super) classes: FxHashSet<String>,
+    /// A method with neither a contract nor code that is sure to be the one.
+    pub(super) unknown: Option<String>,
+    pub(super) throws: bool,
+}
+
+pub(crate) struct Effects<'p> {
+    catalog: &'p Catalog<'p>,
+    /// For each method of a module, the classes that call it or refer to it, each with whether it refers.
+    pub(super) users: FxHashMap<(String, usize), Vec<(&'p str, bool)>>,
+}
+
+impl<'p> Effects<'p> {
+    pub(crate) fn new(catalog: &'p Catalog<'p>) -> Self {
+        let (program, mut effects) =
+            (catalog.program, Self { catalog, users: FxHashMap::default() });
+        let is_stated = |name: &_| {
+            catalog.lineage(program.name(*name)).iter().any(|class| {
+                catalog.module_of(&class.name).is_some()
+                    || catalog.abstracts.iter().any(|own| own.owner == class.name)
+            })
+        };
+        for (header, ..) in program
+            .input_classes()
+            .filter(|(header, ..)| !catalog.modules.is_empty() && header.uses.iter().any(is_stated))
+        {
+            let bodies = catalog
+                .world
+                .class(header.name)
+                .into_iter()
+                .flat_map(|class| class.bodies.iter().flatten());
+            for statement in bodies.flat_map(|body| &body.statements) {
+                let (symbol, refers) = match &statement.op {
+                    Op::Call(call) => (call.method, false),
+                    Op::Lambda(lambda) => (lambda.target, true),
+                    _ => continue,
+                };
+                effects.resolve(symbol).into_iter().for_each(|method| {
+                    effects
+                        .users
+                        .entry(method.key())
+                        .or_default()
+                        .push((program.name(header.name), refers))
+                });
+            }
+        }
+        effects
+    }
+
+    fn resolve(&self, symbol: Symbol) -> Option<Method<'p>> {
+        let [owner, name, signature] = [symbol.owner, symbol.name, symbol.descriptor]
+            .map(|text| self.catalog.world.name(text));
+        self.catalog.method(owner, name, signature)
+    }
+
+    fn body(&self, method: Method<'p>) -> Option<&'p Body> {
+        self.catalog.world.class(self.catalog.world.id(&method.0.name))?.bodies[method.1].as_ref()
+    }
+
+    /// The methods among the inputs that override this one.
+    pub(crate) fn overriders(&self, method: Method<'p>) -> Vec<Method<'p>> {
+        let (program, member) = (self.catalog.program, method.member());
+        let classes =
+            program.input_classes().filter_map(|(header, ..)| program.class_by_id(header.name));
+        let declared = classes.filter_map(|class| {
+            Some(Method(class, class.method_index(member.name(), member.descriptor())?))
+        });
+        let own = declared.filter(|own| {
+            own.0.name != method.0.name && program.is_subtype(&own.0.name, &method.0.name)
+        });
+        own.filter(|_| {
+            !member.flags.any(Flags::STATIC | Flags::PRIVATE) && member.name() != "<init>"
+        })
+        .collect()
+    }
+
+    /// Whether a virtual call through this class is sure to run this method.
+    pub(super) fn is_bound(&self, through: &str, method: Method<'p>) -> bool {
+        let is_closed = |class: &ClassSummary| {
+            class.flags.any(Flags::FINAL)
+                || class
+                    .methods
+                    .iter()
+                    .all(|own| own.name() != "<init>" || own.flags.any(Flags::PRIVATE))
+                    && !class.is_interface()
+                    && self.overriders(method).is_empty()
+        };
+        method.member().flags.any(Flags::STATIC | Flags::PRIVATE | Flags::FINAL)
+            || self.catalog.program.class(through).is_some_and(is_closed)
+    }
+
+    pub(super) fn is_harmless(&self, method: Method<'p>) -> bool {
+        let (world, member) = (self.catalog.world, method.member());
+        let [owner, name, descriptor] =
+            [&method.0.name, member.name(), member.descriptor()].map(|text| world.id(text));
+        let takes_values = descriptor::parameters(member.descriptor())
+            .all(|field| !descriptor::is_reference(field) || world.is_value_type(field));
+        let is_overridden = method.0.name == "java/lang/Enum"
+            && !member.flags.any(Flags::FINAL)
+            && member.name() != "<init>";
+        let is_assertion = method.0.name == "java/lang/AssertionError";
+        world.is_library(owner)
+            && (world.is_pure(Symbol { owner, name, descriptor })
+                && member.name() != "requireNonNull"
+                || is_assertion
+                || takes_values && !is_overridden && HARMLESS.contains(&&*method.0.name))
+    }
+
+    pub(super) fn reach(&self, method: Method<'p>) -> Reach {
+        let (catalog, mut reach, mut seen) = (self.catalog, Reach::default(), FxHashSet::default());
+        let mut pending = [vec![method], self.overriders(method)].concat();
+        while let Some(method) = pending.pop() {
+            if !seen.insert(method.key()) {
+                continue;
+            }
+            reach.classes.insert(method.0.name.clone());
+            for statement in self.body(method).iter().flat_map(|body| &body.statements) {
+                let call = match &statement.op {
+                    Op::Throw(_) => {
+                        reach.throws = true;
+                        continue;
+                    }
+                    Op::Dynamic(call) if !catalog.world.is_pure(call.method) => {
+                        reach.unknown.get_or_insert("toString()".into());
+                        continue;
+                    }
+                    Op::Call(call) => call,
+                    _ => continue,
+                };
+                let [owner, name] =
+                    [call.method.owner, call.method.name].map(|text| catalog.world.name(text));
+                match self.resolve(call.method) {
+                    Some(callee)
+                        if self.is_harmless(callee)
+                            || MODELLED.contains(&(&callee.0.name, name)) => {}
+                    Some(callee)
+                        if catalog.module_of(&callee.0.name).is_some()
+                            || !catalog.contracts_of(callee).is_empty() =>
+                    {
+                        pending.extend(self.overriders(callee).into_iter().chain([callee]))
+                    }
+                    Some(callee)
+                        if self.body(callee).is_some()
+                            && (call.dispatch != Dispatch::Virtual
+                                || self.is_bound(owner, callee)) =>
+                    {
+                        pending.push(callee)
+                    }
+                    _ => {
+                        _ = reach.unknown.get_or_insert_with(|| {
+                            descriptor::member_name(
+                                owner,
+                                name,
+                                catalog.world.name(call.method.descriptor),
+                            )
+                        })
+                    }
+                }
+            }
+        }
+        reach
+    }
+
+    /// Whether the methods of a class can hand their own object to other code.
+    pub(super) fn leaks_this(&self, class: &str) -> bool {
+        let leaks = |body: &Body| {
+            let this = body.parameters.first().copied().flatten();
+            let passes = |op: &Op| match op {
+                Op::Call(call) => call
+                    .arguments
+                    .iter()
+                    .skip((call.dispatch != Dispatch::Static).into())
+                    .any(|&argument| argument == this),
+                Op::Dynamic(call) => call.arguments.contains(&this),
+                Op::Lambda(lambda) => lambda.captured.contains(&this),
+                Op::Field { value, .. }
+                | Op::Static { value, .. }
+                | Op::Element { value, .. }
+                | Op::Return(value)
+                | Op::Throw(value) => *value == this,
+                Op::Cast { from, .. } => Some(*from) == this,
+                _ => false,
+            };
+            body.statements.iter().any(|statement| passes(&statement.op))
+                || body.copies.iter().any(|&(from, _)| Some(from) == this)
+        };
+        let classes =
+            self.catalog.lineage(class).into_iter().filter(|class| class.origin != Origin::Jdk);
+        let methods = classes
+            .flat_map(|class| (0..class.methods.len()).map(move |index| Method(class, index)));
+        methods
+            .filter(|method| !method.member().is_static())
+            .filter_map(|method| self.body(method))
+            .any(leaks)
+    }
+}

@@ -1,0 +1,519 @@
+//! What is verified in a module, what may be assumed at its start, and what has to hold at its end.
+
+use super::effects::Effects;
+use super::state::{Promise, State, Step, Stop, Walker, Word};
+use crate::condition::{Condition, Legend};
+use crate::logic::term::{Sort, Term};
+use crate::plugins::{Cache, Plugin};
+use crate::spec::catalog::{Catalog, Contract, Field, Method, Module};
+use crate::spec::heap::{self, Extent, Heap, Part};
+use crate::spec::meaning::{Place, Scope, Value};
+use crate::spec::obligations::Clause;
+use std::cell::RefCell;
+use std::collections::BTreeSet;
+use std::time::{Duration, Instant};
+use threadcheck_reader::class::Flags;
+use threadcheck_reader::descriptor::{self, binary_name, simple_name};
+use threadcheck_reader::parameter_names;
+
+/// Elements of an array that a counterexample shows.
+const ELEMENTS_SHOWN: i32 = 4;
+
+#[derive(Clone, Copy)]
+pub(crate) enum Task<'p> {
+    /// A method under one contract: its own, or that of a method which it overrides.
+    Method(Method<'p>, Option<(Method<'p>, &'p Contract)>),
+    /// The class's initialiser establishes the invariants.
+    Start,
+    /// The lemmas follow from the invariants, and other code changes nothing that formulas read.
+    Between,
+}
+
+pub(crate) struct Walked<'p> {
+    pub(crate) conditions: Vec<Condition>,
+    pub(crate) assumptions: BTreeSet<String>,
+    pub(crate) relied_on: Vec<Method<'p>>,
+}
+
+pub(crate) struct Verifier<'v, 'p> {
+    pub(crate) catalog: &'p Catalog<'p>,
+    pub(crate) module: &'p Module<'p>,
+    pub(crate) effects: &'v Effects<'p>,
+    pub(crate) plugin: &'v dyn Plugin,
+    pub(crate) cache: &'v Cache,
+    pub(crate) time_limit: Duration,
+}
+
+impl<'p> Verifier<'_, 'p> {
+    pub(crate) fn tasks_of(&self, method: Method<'p>) -> Vec<Task<'p>> {
+        let tasks: Vec<_> = self
+            .catalog
+            .contracts_of(method)
+            .into_iter()
+            .map(|contract| Task::Method(method, Some(contract)))
+            .collect();
+        if tasks.is_empty() { vec![Task::Method(method, None)] } else { tasks }
+    }
+
+    /// The methods that other code can call.
+    pub(crate) fn entries(&self) -> Vec<Method<'p>> {
+        let is_entry = |method: &Method<'p>| {
+            let (member, is_nested) = (method.member(), method.0.name != self.module.class().name);
+            let is_used = self.effects.users.get(&method.key()).is_some_and(|users| {
+                users.iter().any(|&(class, refers)| refers || !self.module.has(class))
+            });
+            let is_open = member.flags.any(Flags::PUBLIC | Flags::PROTECTED)
+                || !member.flags.any(Flags::PRIVATE | Flags::SYNTHETIC) && !is_nested;
+            let is_initialiser = member.name() == "<clinit>";
+            !member.flags.any(Flags::ABSTRACT | Flags::BRIDGE)
+                && if is_initialiser { is_nested } else { is_open || is_used }
+        };
+        self.module
+            .classes
+            .iter()
+            .flat_map(|class| (0..class.methods.len()).map(|index| Method(class, index)))
+            .filter(is_entry)
+            .collect()
+    }
+
+    pub(crate) fn walk(&self, task: Task<'p>, is_bounded: bool) -> Walked<'p> {
+        let (on_entry, conditions, loops, changed, listings, assumptions, relied_on) =
+            Default::default();
+        let Self { catalog, module, effects, plugin, .. } = *self;
+        let subject = if let Task::Method(method, _) = task {
+            method.name()
+        } else {
+            binary_name(&module.class().name)
+        };
+        let mut walker = Walker {
+            catalog,
+            module,
+            effects,
+            plugin,
+            subject,
+            instance: None,
+            is_bounded,
+            on_entry,
+            conditions,
+            loops,
+            changed,
+            listings,
+            assumptions,
+            relied_on,
+            steps: 0,
+        };
+        let mut state = State {
+            frames: Vec::new(),
+            heap: Heap::new(catalog, module),
+            assumed: Vec::new(),
+            stamp: 0,
+            doubt: None,
+            has_loop: false,
+            forests: Vec::new(),
+        };
+        let start = match task {
+            Task::Method(method, contract) => walker.start_method(&mut state, method, contract),
+            Task::Start => walker.start_class(&mut state),
+            Task::Between => walker.check_between(&mut state),
+        };
+        let walked = match start {
+            Ok(()) => walker.walk(state.clone()),
+            stop => walker.settle(&state, stop),
+        };
+        if walked.is_ok() {
+            walker.infer(self.cache, Instant::now() + 3 * self.time_limit);
+        } else if !is_bounded {
+            (walker.conditions, state.assumed, state.forests) = Default::default();
+            walker.note(
+                &state,
+                "support",
+                "the code can be analysed".into(),
+                Term::bool(false),
+                Some("the method has too many paths; split it".into()),
+            );
+        }
+        Walked {
+            conditions: walker.conditions,
+            assumptions: walker.assumptions,
+            relied_on: walker.relied_on,
+        }
+    }
+}
+
+impl<'p> Walker<'_, 'p> {
+    fn lemmas(&self, heap: &Heap<'p>, instance: Option<&Term>) -> Step<Vec<(Clause, bool)>> {
+        let (uses, lemmas) = (
+            RefCell::default(),
+            self.module
+                .lemmas
+                .iter()
+                .filter(|lemma| instance.is_some() || !lemma.0.is_per_instance),
+        );
+        let meaning = |stated: &crate::spec::catalog::Stated| {
+            Scope::private(heap, instance, stated.is_per_instance, &uses)
+                .formula(&stated.formula.root)
+        };
+        lemmas
+            .map(|(stated, is_assumed)| {
+                Ok((
+                    Clause { text: format!("`{}`", stated.formula.text), term: meaning(stated)? },
+                    *is_assumed,
+                ))
+            })
+            .collect()
+    }
+
+    fn start_method(
+        &mut self,
+        state: &mut State<'p>,
+        method: Method<'p>,
+        contract: Option<(Method<'p>, &'p Contract)>,
+    ) -> Step {
+        let listing = self
+            .listing(method)?
+            .ok_or_else(|| Stop::Unsupported("the method is native".into()))?;
+        let (member, types) = (method.member(), method.types());
+        let (is_new, has_this) = (member.name() == "<init>", !member.is_static());
+        let mut arguments: Vec<_> = types
+            .iter()
+            .enumerate()
+            .map(|(at, field)| {
+                state.heap.symbol(&format!("argument {at}"), 0, field).apply(Vec::new())
+            })
+            .collect();
+        if is_new {
+            arguments[0] = self.unborn(state, &method.0.name)?;
+            // A subclass's constructor calls this one too.
+            state.assumed.retain(|fact| {
+                *fact != Catalog::is_of(&format!("={}", method.0.name), &arguments[0])
+            });
+        }
+        self.instance =
+            (has_this && method.0.name == self.module.class().name).then(|| arguments[0].clone());
+        state.assume(&Term::all(
+            arguments.first().filter(|_| has_this).map(|this| this.is_null().not()),
+        ))?;
+        let mut given = arguments
+            .iter()
+            .zip(&types)
+            .skip(has_this.into())
+            .filter(|(argument, _)| argument.sort == Sort::Ref);
+        given.try_for_each(|(argument, field)| self.receive(state, argument, field))?;
+        let existing = self.instance.as_ref().filter(|_| !is_new);
+        state.take_invariants(existing, true)?;
+        self.lemmas(&state.heap, existing)?
+            .iter()
+            .try_for_each(|lemma| state.assume(&lemma.0.term))?;
+        let promise = Promise { contract, arguments: arguments.clone(), heap: state.heap.clone() };
+        self.clauses(&promise, None)?.iter().try_for_each(|clause| state.assume(&clause.term))?;
+
+        let names = parameter_names(&listing.file, &listing.file.methods[method.1])?
+            .into_iter()
+            .enumerate();
+        let names = has_this
+            .then(|| "this".into())
+            .into_iter()
+            .chain(names.map(|(at, name)| name.unwrap_or(format!("argument {at}"))));
+        let named: Vec<_> = names
+            .zip(arguments.clone())
+            .zip(types.clone())
+            .map(|((name, term), field)| (name, term, field))
+            .skip(is_new.into())
+            .collect();
+        self.on_entry = self.legend(&state.heap, named, existing)?.into();
+        if is_new {
+            if self.instance.is_some() && self.module.is_per_instance() {
+                state.heap.define(Part::Nodes, None, Term::bool(false));
+            }
+            self.allocate(state, &arguments[0], &method.0.name, false);
+        }
+        let words =
+            arguments.into_iter().zip(&types).map(|(term, field)| Word::new(term, field)).collect();
+        Ok(self.enter(state, listing, words, promise))
+    }
+
+    fn start_class(&mut self, state: &mut State<'p>) -> Step {
+        let class = self.module.class();
+        for own in &self.module.classes {
+            state.assume(&Term::every("any", |any| {
+                state.heap.is_a(&descriptor::of_class(&own.name), any).not()
+            }))?;
+            for field in own.fields.iter().filter(|field| field.is_static()) {
+                state.heap.store(
+                    Part::Field(Field::new(own, field)),
+                    &[],
+                    &heap::default(field.descriptor()),
+                );
+            }
+        }
+        let promise = Promise { contract: None, arguments: Vec::new(), heap: state.heap.clone() };
+        match class
+            .method_index("<clinit>", "()V")
+            .map(|index| self.listing(Method(class, index)))
+            .transpose()?
+            .flatten()
+        {
+            Some(listing) => Ok(self.enter(state, listing, Vec::new(), promise)),
+            None => self.show_invariants(state, "from the start").and(Err(Stop::Done)),
+        }
+    }
+
+    fn check_between(&mut self, state: &mut State<'p>) -> Step {
+        let this = state
+            .heap
+            .symbol("this", 0, &descriptor::of_class(&self.module.class().name))
+            .apply(Vec::new());
+        state.assume(&this.is_null().not())?;
+        self.instance = Some(this.clone());
+        self.on_entry = self.legend(&state.heap, Vec::new(), Some(&this))?.into();
+        state.take_invariants(Some(&this), true)?;
+        // A lemma about the class holds also where there is no instance.
+        let mut alone = State { assumed: Vec::new(), forests: Vec::new(), ..state.clone() };
+        alone.take_invariants(None, true)?;
+        for ((Clause { text, term }, is_assumed), (stated, _)) in
+            self.lemmas(&state.heap, Some(&this))?.into_iter().zip(&self.module.lemmas)
+        {
+            match is_assumed {
+                true => {
+                    _ = self.assumptions.insert(format!("the lemma {text} of {}", self.subject))
+                }
+                false => self.note(
+                    if stated.is_per_instance { state } else { &alone },
+                    "lemma",
+                    format!("the lemma holds: {text}"),
+                    term.clone(),
+                    None,
+                ),
+            }
+            if !stated.is_per_instance {
+                alone.assume(&term)?;
+            }
+            state.assume(&term)?;
+        }
+        let (before, mut causes) = (state.heap.clone(), Vec::new());
+        self.forget_foreign(state);
+        let is_foreign =
+            |number: &usize| self.module.definitions.iter().all(|own| own.0 != *number);
+        for number in (0..self.catalog.abstracts.len()).filter(is_foreign) {
+            let (own, part, stamp) =
+                (&self.catalog.abstracts[number], Part::Abstract(number), state.next_stamp());
+            let changer = self.outside_changer(number);
+            if own.is_per_instance || changer.is_some() {
+                state.heap.forget(Extent::Part(part.clone(), None), stamp);
+            }
+            if own.is_per_instance {
+                let function = before
+                    .function(&Part::Private)
+                    .ite(&before.function(&part), &state.heap.function(&part));
+                state.heap.define(part, None, function);
+            }
+            causes.extend(changer);
+        }
+        let fields =
+            self.module.mentioned.iter().filter(|field| !before.owns(field) && !field.is_final);
+        causes.extend(fields.map(|field| format!("other code can write `{}`", field.name)));
+        causes.push("it may read an object or array that other code has too".into());
+        state.doubt = Some(causes.join(", or "));
+        self.show_invariants(state, "whatever other code does")?;
+        let foreign: Vec<_> = (0..self.catalog.abstracts.len())
+            .filter(is_foreign)
+            .map(|number| (number, None))
+            .collect();
+        let own = (0..self.catalog.abstracts.len()).filter(|number| !is_foreign(number));
+        for (Clause { text, term }, _) in
+            state.heap.frame(&before, Some(&this), &foreign)?.into_iter().zip(own)
+        {
+            self.note(state, "escape", format!("other code cannot change {text}"), term, None);
+        }
+        Err(Stop::Done)
+    }
+
+    /// Says who, apart from this module and its own, calls a method that changes a static set directly.
+    fn outside_changer(&self, number: usize) -> Option<String> {
+        let own = &self.catalog.abstracts[number];
+        let owner = self.catalog.module_of(&own.owner).filter(|_| !own.is_per_instance)?;
+        let names = |formula: &crate::spec::formula::Formula| {
+            formula.text.rsplit('.').next().is_some_and(|name| name.trim() == own.name)
+        };
+        let changers = self
+            .catalog
+            .contracts
+            .iter()
+            .filter(|(key, contract)| owner.has(&key.0) && contract.modifies.iter().any(names));
+        let users = changers
+            .filter_map(|(key, _)| self.effects.users.get(key))
+            .flatten()
+            .map(|user| user.0);
+        let outsider = users.filter(|class| !self.module.has(class) && !owner.has(class)).min()?;
+        Some(format!(
+            "{} can change {}.{}",
+            binary_name(outsider),
+            simple_name(&own.owner),
+            own.name
+        ))
+    }
+
+    fn show_invariants(&mut self, state: &State<'p>, when: &str) -> Step {
+        for Clause { text, term } in state.heap.invariants(self.instance.as_ref())? {
+            self.note(
+                state,
+                "invariant",
+                format!("the invariant holds {when}: {text}"),
+                term,
+                None,
+            );
+        }
+        Ok(())
+    }
+
+    /// At the end of the innermost call. The path ends with the outermost.
+    pub(super) fn finish(
+        &mut self,
+        state: &mut State<'p>,
+        result: Option<&Word>,
+        throws: bool,
+    ) -> Step {
+        let (is_last, frame) = (state.frames.len() == 1, state.frame());
+        let (method, promise) = (frame.listing.method, frame.promise.clone());
+        let (member, first) = (method.member(), self.conditions.len());
+        if is_last {
+            result.into_iter().for_each(|word| self.escape(state, word));
+        } else if promise.contract.is_none() || !member.flags.any(Flags::PRIVATE) {
+            return Ok(());
+        }
+        let above = promise
+            .contract
+            .filter(|above| above.0.key() != method.key())
+            .map_or(String::new(), |above| format!(" of {}", above.0.name()));
+        let result = result.map(|word| word.typed(descriptor::result(member.descriptor())));
+        for Clause { text, term } in self
+            .clauses(&promise, Some((&state.heap, result.as_ref())))?
+            .into_iter()
+            .filter(|_| !throws)
+        {
+            self.note(
+                state,
+                "ensures",
+                format!("what @Ensures{above} says holds: {text}"),
+                term,
+                None,
+            );
+        }
+        if member.name() != "<clinit>" || method.0.name != self.module.class().name {
+            let frame = state.heap.frame(
+                &promise.heap,
+                self.instance.as_ref(),
+                &self.modified(&promise, method)?,
+            )?;
+            for Clause { text, term } in
+                frame.into_iter().filter(|clause| clause.term.as_bool() != Some(true))
+            {
+                self.note(
+                    state,
+                    "modifies",
+                    format!("{text} is unchanged, as @Modifies{above} does not list it"),
+                    term,
+                    None,
+                );
+            }
+        }
+        // An object whose constructor throws is not used.
+        if is_last && throws && member.name() == "<init>" {
+            let instance = self.instance.take();
+            let shown = self.show_invariants(state, "when the method throws");
+            self.instance = instance;
+            shown?;
+        } else if is_last {
+            self.show_invariants(
+                state,
+                if throws { "when the method throws" } else { "afterwards" },
+            )?;
+        }
+        self.conditions[first..].iter_mut().for_each(|condition| {
+            condition.at_failure.extend(result.clone().map(|result| ("result".into(), result)))
+        });
+        if is_last { Err(Stop::Done) } else { Ok(()) }
+    }
+
+    fn legend(
+        &self,
+        heap: &Heap<'p>,
+        mut named: Vec<(String, Term, String)>,
+        instance: Option<&Term>,
+    ) -> Step<Legend> {
+        let (mut legend, always, object) =
+            (Legend::default(), Term::bool(true), Term::hole(0, Sort::Ref));
+        for class in &self.module.classes {
+            let is_one = heap.is_a(&descriptor::of_class(&class.name), &object);
+            legend.classes.push((simple_name(&class.name).into(), is_one.clone()));
+            for field in class
+                .fields
+                .iter()
+                .filter(|field| !field.flags.any(Flags::SYNTHETIC))
+                .map(|field| Field::new(class, field))
+            {
+                let function = heap.function(&Part::Field(field.clone()));
+                match instance.filter(|_| class.name == self.module.class().name) {
+                    _ if field.is_static
+                        && field.is_final
+                        && !descriptor::is_reference(&field.descriptor) => {}
+                    _ if field.is_static => named.push((field.name, function, field.descriptor)),
+                    Some(this) => named.push((field.name, function.of(this), field.descriptor)),
+                    None => legend.properties.push((field.name, function, is_one.clone())),
+                }
+            }
+        }
+        let uses = RefCell::default();
+        let scope = Scope::new(self.module.class(), Place::Private, heap, instance, &uses);
+        for (number, own) in self.catalog.abstracts.iter().enumerate() {
+            let has_it = |own_field: &str| {
+                descriptor::class_of(own_field)
+                    .is_some_and(|class| self.catalog.program.is_subtype(class, &own.owner))
+            };
+            let holders = named
+                .iter()
+                .filter(|value| own.is_per_instance && has_it(&value.2))
+                .map(|value| (format!("{}.{}", value.0, own.name), Some(value.1.clone())));
+            for (name, holder) in holders
+                .chain((!own.is_per_instance).then(|| (own.name.clone(), None)))
+                .collect::<Vec<_>>()
+            {
+                match scope.abstraction(0, heap, number, holder.as_ref())? {
+                    Value::Set(set) => legend.properties.push((
+                        format!("in {}", name.trim_start_matches("this.")),
+                        set.clone(),
+                        set,
+                    )),
+                    Value::Plain(holds, _) => legend.values.push((name, holds, always.clone())),
+                    Value::Class(_) => {}
+                }
+            }
+        }
+        for (name, term, field) in named {
+            legend.values.push((name.clone(), term.clone(), always.clone()));
+            if field.starts_with('[') {
+                let (is_there, length) = (term.is_null().not(), heap::length(&term));
+                legend.values.push((format!("{name}.length"), length.clone(), is_there.clone()));
+                let element = |at| {
+                    (
+                        format!("{name}[{at}]"),
+                        heap.read(&heap::elements(&field), &[term.clone(), Term::int(at)]),
+                        is_there.and(&Term::int(at).is_below(&length)),
+                    )
+                };
+                legend.values.extend((0..ELEMENTS_SHOWN).map(element));
+            }
+        }
+        let enums = self
+            .module
+            .mentioned
+            .iter()
+            .filter_map(|field| descriptor::class_of(&field.descriptor))
+            .flat_map(|class| self.catalog.constants(class));
+        legend.classes.extend(enums.map(|constant| {
+            (format!("={}", constant.name), heap.function(&Part::Field(constant)).equals(&object))
+        }));
+        legend.values.dedup_by(|a, b| a.0 == b.0);
+        Ok(legend)
+    }
+}

@@ -1,0 +1,13 @@
+//! Runs a method's bytecode on symbols, and leaves one condition for each path and obligation.
+
+mod calls;
+pub(crate) mod effects;
+mod infer;
+mod instructions;
+mod library;
+mod listing;
+pub(crate) mod loops;
+mod memory;
+pub(crate) mod method;
+mod numbers;
+mod state;

@@ -1,0 +1,327 @@
+//! Where one path stands, and the walk along all of them.
+
+use super::effects::Effects;
+use super::listing::Listing;
+use super::loops::{Changes, Loop};
+use crate::condition::{Condition, Legend, Obligation};
+use crate::logic::term::{Role, Sort, Symbol, Term};
+use crate::plugins::Plugin;
+use crate::spec::catalog::{Catalog, Contract, Method, Module};
+use crate::spec::heap::{self, Heap};
+use crate::spec::obligations::{Clause, FOREST, UNSHARED};
+use rustc_hash::FxHashMap;
+use std::collections::BTreeSet;
+use std::rc::Rc;
+use std::sync::Arc;
+use threadcheck_reader::scanner::Fault;
+use threadcheck_reader::{Malformed, descriptor};
+
+/// Instructions on all paths of one method.
+const MOST_STEPS: usize = 200_000;
+const MOST_CONDITIONS: usize = 5000;
+/// The descriptor of a reference of which nothing is known, not even that it is no array.
+pub(super) const UNTYPED: &str = "L?;";
+
+/// A slot's contents. A boolean is a number here, as in the JVM.
+#[derive(Clone, PartialEq)]
+pub(super) struct Word {
+    pub(super) term: Term,
+    pub(super) field: Rc<str>,
+}
+
+impl Word {
+    pub(super) fn new(term: Term, field: &str) -> Self {
+        let term =
+            if term.sort == Sort::Bool { term.ite(&Term::int(1), &Term::int(0)) } else { term };
+        Self { term, field: field.into() }
+    }
+
+    /// As a field or formula of this type has it.
+    pub(super) fn typed(&self, field: &str) -> Term {
+        if field == "Z" { self.term.equals(&Term::int(0)).not() } else { self.term.clone() }
+    }
+}
+
+#[derive(Clone)]
+pub(super) struct Frame<'p> {
+    pub(super) listing: Rc<Listing<'p>>,
+    /// The instruction's number.
+    pub(super) at: usize,
+    pub(super) locals: Vec<Option<Word>>,
+    pub(super) stack: Vec<Word>,
+    /// The contract to show at its end, with the arguments and the heap on entry.
+    pub(super) promise: Rc<Promise<'p>>,
+    /// Each cut that this call has passed, with its loop's number or, in a bounded walk, how often.
+    pub(super) cuts: Vec<(usize, usize)>,
+}
+
+pub(super) struct Promise<'p> {
+    pub(super) contract: Option<(Method<'p>, &'p Contract)>,
+    pub(super) arguments: Vec<Term>,
+    pub(super) heap: Heap<'p>,
+}
+
+#[derive(Clone)]
+pub(super) struct State<'p> {
+    pub(super) frames: Vec<Frame<'p>>,
+    pub(super) heap: Heap<'p>,
+    pub(super) assumed: Vec<Term>,
+    pub(super) stamp: u32,
+    pub(super) doubt: Option<String>,
+    pub(super) has_loop: bool,
+    pub(super) forests: Vec<Term>,
+}
+
+/// Why a path is not followed further.
+pub(super) enum Stop {
+    /// It has ended, or other walks go on with it.
+    Done,
+    Unsupported(String),
+    TooLarge,
+}
+
+impl From<Malformed> for Stop {
+    fn from(why: Malformed) -> Self {
+        Self::Unsupported(format!("the class is damaged: {why}"))
+    }
+}
+
+/// Formulas have been checked before, so this is rare.
+impl From<Fault> for Stop {
+    fn from(fault: Fault) -> Self {
+        Self::Unsupported(fault.message)
+    }
+}
+
+pub(super) type Step<T = ()> = Result<T, Stop>;
+
+impl<'p> State<'p> {
+    pub(super) fn frame(&mut self) -> &mut Frame<'p> {
+        self.frames.last_mut().expect("code runs in a frame")
+    }
+
+    pub(super) fn push(&mut self, term: Term, field: &str) {
+        let word = Word::new(term, field);
+        self.frame().stack.extend(std::iter::repeat_n(word, descriptor::slots(field).into()));
+    }
+
+    pub(super) fn take(&mut self, slots: usize) -> Step<Vec<Word>> {
+        let stack = &mut self.frame().stack;
+        let top = stack
+            .len()
+            .checked_sub(slots)
+            .ok_or_else(|| Malformed::new("its operand stack underflows"))?;
+        Ok(stack.split_off(top))
+    }
+
+    pub(super) fn pop(&mut self, field: &str) -> Step<Word> {
+        let word = self.take(descriptor::slots(field).into())?.swap_remove(0);
+        if (word.term.sort == Sort::Ref) != descriptor::is_reference(field) {
+            return Err(Malformed::new("an operand has the wrong type").into());
+        }
+        Ok(word)
+    }
+
+    pub(super) fn next_stamp(&mut self) -> u32 {
+        self.stamp += 1;
+        self.stamp
+    }
+
+    pub(super) fn any(&mut self, name: &str, field: &str) -> Symbol {
+        let stamp = self.next_stamp();
+        self.heap.symbol(name, stamp, field)
+    }
+
+    /// A value that is not modelled.
+    pub(super) fn vague(&mut self, field: &str, why: impl Into<String>) -> Term {
+        Symbol { role: Role::Vague(why.into()), ..self.any("value", field) }.apply(Vec::new())
+    }
+
+    /// The path ends if that cannot be.
+    pub(super) fn assume(&mut self, term: &Term) -> Step {
+        for part in term.conjuncts().iter().filter(|part| part.as_bool() != Some(true)) {
+            if part.as_bool() == Some(false) || self.assumed.contains(&part.not()) {
+                return Err(Stop::Done);
+            } else if !self.assumed.contains(part) {
+                self.assumed.push(part.clone());
+            }
+        }
+        Ok(())
+    }
+
+    /// Assumes the module's invariants, or only notes those about its backbone.
+    pub(super) fn take_invariants(&mut self, instance: Option<&Term>, are_assumed: bool) -> Step {
+        for Clause { text, term } in self.heap.invariants(instance)? {
+            self.forests.extend(
+                term.conjuncts()
+                    .iter()
+                    .filter(|term| term.as_bool().is_none() && [FOREST, UNSHARED].contains(&&*text))
+                    .cloned(),
+            );
+            if are_assumed {
+                self.assume(&term)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// The named variables of the innermost call.
+    pub(super) fn variables(&self) -> Vec<(String, Term, String)> {
+        let Some(frame) = self.frames.last() else { return Vec::new() };
+        let named = frame.listing.variables(frame.at).filter_map(|own| {
+            let word = frame.locals.get(own.slot)?.as_ref().filter(|word| {
+                (word.term.sort == Sort::Ref) == (heap::sort(&own.descriptor) == Sort::Ref)
+            })?;
+            Some((own.name.clone(), word.typed(&own.descriptor), own.descriptor.clone()))
+        });
+        named.collect()
+    }
+}
+
+pub(super) struct Walker<'w, 'p> {
+    pub(super) catalog: &'p Catalog<'p>,
+    pub(super) module: &'p Module<'p>,
+    pub(super) effects: &'w Effects<'p>,
+    pub(super) plugin: &'w dyn Plugin,
+    pub(super) subject: String,
+    pub(super) instance: Option<Term>,
+    /// Whether loops are unrolled a few times instead, which can only refute.
+    pub(super) is_bounded: bool,
+    pub(super) on_entry: Arc<Legend>,
+    pub(super) conditions: Vec<Condition>,
+    pub(super) loops: Vec<Loop<'p>>,
+    /// What each loop has been seen to change.
+    pub(super) changed: FxHashMap<((String, usize), usize), Changes>,
+    pub(super) listings: FxHashMap<(String, usize), Option<Rc<Listing<'p>>>>,
+    pub(super) assumptions: BTreeSet<String>,
+    /// Private methods whose contracts were relied on.
+    pub(super) relied_on: Vec<Method<'p>>,
+    pub(super) steps: usize,
+}
+
+impl<'p> Walker<'_, 'p> {
+    pub(super) fn listing(&mut self, method: Method<'p>) -> Step<Option<Rc<Listing<'p>>>> {
+        if !self.listings.contains_key(&method.key()) {
+            self.listings.insert(method.key(), Listing::new(self.catalog, method)?.map(Rc::new));
+        }
+        Ok(self.listings[&method.key()].clone())
+    }
+
+    /// Fails only if the method is too large.
+    pub(super) fn walk(&mut self, mut state: State<'p>) -> Step {
+        let stop = loop {
+            self.steps += 1;
+            if self.steps > MOST_STEPS || self.conditions.len() > MOST_CONDITIONS {
+                return Err(Stop::TooLarge);
+            } else if let Err(stop) = self.pass_cut(&mut state).and_then(|()| self.step(&mut state))
+            {
+                break stop;
+            }
+        };
+        self.settle(&state, Err(stop))
+    }
+
+    /// What is not supported matters only if the path can be taken.
+    pub(super) fn settle(&mut self, state: &State<'p>, result: Step) -> Step {
+        match result {
+            Err(Stop::Unsupported(why)) => self.note(
+                state,
+                "support",
+                "the code can be analysed".into(),
+                Term::bool(false),
+                Some(why),
+            ),
+            Err(Stop::TooLarge) => return result,
+            _ => {}
+        }
+        Ok(())
+    }
+
+    /// Follows the case in which a condition holds, and leaves the other in `state`.
+    pub(super) fn fork(
+        &mut self,
+        state: &mut State<'p>,
+        condition: &Term,
+        then: impl FnOnce(&mut Self, &mut State<'p>) -> Step,
+    ) -> Step {
+        let mut other = state.clone();
+        match other.assume(condition).and_then(|()| then(self, &mut other)) {
+            Ok(()) => self.walk(other)?,
+            stop => self.settle(&other, stop)?,
+        }
+        state.assume(&condition.not())
+    }
+
+    pub(super) fn condition(
+        &self,
+        state: &State<'p>,
+        rule: &'static str,
+        claim: String,
+        goal: Term,
+        doubt: Option<String>,
+    ) -> Condition {
+        let frame = state.frames.last();
+        let class = frame.map_or(self.module.class(), |frame| frame.listing.method.0);
+        let line = frame.and_then(|frame| frame.listing.body.statements[frame.at].line);
+        let is_known = goal.conjuncts().iter().all(|part| state.assumed.contains(part));
+        Condition {
+            obligation: Obligation {
+                class: class.name.clone(),
+                source: class.source.clone(),
+                line,
+                subject: self.subject.clone(),
+                rule,
+                claim,
+            },
+            assumed: state.assumed.clone(),
+            goal: if is_known { Term::bool(true) } else { goal },
+            doubt: doubt.or(state.doubt.clone()),
+            has_loop: state.has_loop,
+            forests: state.forests.clone(),
+            on_entry: self.on_entry.clone(),
+            at_failure: state.variables().into_iter().map(|(name, term, _)| (name, term)).collect(),
+        }
+    }
+
+    /// With a `doubt`, the obligation cannot be refuted.
+    pub(super) fn note(
+        &mut self,
+        state: &State<'p>,
+        rule: &'static str,
+        claim: String,
+        goal: Term,
+        doubt: Option<String>,
+    ) {
+        self.conditions.push(self.condition(state, rule, claim, goal, doubt));
+    }
+
+    /// Notes an obligation that the user did not write, and goes on as if it held.
+    pub(super) fn require(
+        &mut self,
+        state: &mut State<'p>,
+        rule: &'static str,
+        claim: &str,
+        goal: Term,
+        doubt: Option<&str>,
+    ) -> Step {
+        let condition =
+            self.condition(state, rule, claim.into(), goal.clone(), doubt.map(Into::into));
+        self.conditions.extend((condition.goal.as_bool() != Some(true)).then_some(condition));
+        state.assume(&goal)
+    }
+
+    pub(super) fn require_object(
+        &mut self,
+        state: &mut State<'p>,
+        object: &Term,
+        what: &str,
+    ) -> Step {
+        self.require(
+            state,
+            "exception",
+            &format!("{what} is not null"),
+            object.is_null().not(),
+            None,
+        )
+    }
+}

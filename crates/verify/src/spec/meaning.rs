@@ -1,0 +1,386 @@
+//! Checks a formula's types, and gives its meaning as a term.
+
+use super::catalog::{Catalog, Field};
+use super::formula::{Declared, Expression, Form};
+use super::heap::{self, Heap, Part};
+use crate::logic::term::{Kind, Sort, Term};
+use std::cell::RefCell;
+use threadcheck_reader::scanner::{Fault, Parsed};
+use threadcheck_reader::{ClassSummary, descriptor, limits};
+
+#[derive(Clone)]
+pub(crate) enum Value {
+    /// With its descriptor.
+    Plain(Term, String),
+    /// Whether `Term::hole(0)` is in it.
+    Set(Term),
+    Class(String),
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Place {
+    Requires,
+    Ensures,
+    Private,
+    Loop,
+}
+
+/// What a formula has turned out to use.
+#[derive(Default)]
+pub(crate) struct Uses {
+    pub(crate) this: bool,
+    pub(crate) fields: Vec<Field>,
+    pub(crate) abstracts: Vec<usize>,
+}
+
+#[derive(Clone)]
+pub(crate) struct Scope<'s, 'h> {
+    /// Where the formula is written.
+    pub(crate) class: &'h ClassSummary,
+    pub(crate) place: Place,
+    pub(crate) heap: &'s Heap<'h>,
+    /// The heap afterwards in `@Ensures`, and on entry in a loop.
+    pub(crate) other: &'s Heap<'h>,
+    pub(crate) names: Vec<(String, Value)>,
+    /// The instance of the module whose method is verified.
+    pub(crate) instance: Option<Term>,
+    /// Whether quantifiers over nodes range over that instance's alone.
+    pub(crate) is_per_instance: bool,
+    pub(crate) uses: &'s RefCell<Uses>,
+    /// The definitions that are being read.
+    pub(crate) defining: Vec<usize>,
+}
+
+fn truth(term: Term) -> Value {
+    Value::Plain(term, "Z".into())
+}
+
+fn number(term: Term) -> Value {
+    Value::Plain(term, "J".into())
+}
+
+/// Java's `/`, which rounds towards zero, or its `%`.
+pub(crate) fn divided(a: &Term, b: &Term, gives_rest: bool) -> Term {
+    let zero = Term::int(0);
+    let signed = |is_plain: &Term, value: &Term| is_plain.ite(value, &zero.minus(value));
+    let [plain_a, plain_b] = [a, b].map(|value| zero.at_most(value));
+    let quotient = signed(
+        &plain_a.equals(&plain_b),
+        &signed(&plain_a, a).compute(Kind::Divide, &signed(&plain_b, b)),
+    );
+    if gives_rest { a.minus(&quotient.compute(Kind::Multiply, b)) } else { quotient }
+}
+
+impl Value {
+    fn describe(&self) -> &'static str {
+        match self {
+            Self::Plain(term, _) => ["a boolean", "a number", "an object"][term.sort as usize],
+            Self::Set(_) => "a set",
+            Self::Class(_) => "a class",
+        }
+    }
+
+    pub(crate) fn mismatch(&self, at: &Expression, wanted: &str) -> Fault {
+        Fault::new(at.offset, format!("expected {wanted}, and this is {}", self.describe()))
+    }
+
+    /// An object is a set of at most one element.
+    fn into_set(self, at: &Expression) -> Parsed<Term> {
+        match self {
+            Self::Set(set) => Ok(set),
+            Self::Plain(object, _) if object.sort == Sort::Ref => {
+                Ok(Term::hole(0, Sort::Ref).equals(&object).and(&object.is_null().not()))
+            }
+            other => Err(other.mismatch(at, "a set")),
+        }
+    }
+
+    fn into_term(self, at: &Expression, sort: Sort) -> Parsed<Term> {
+        match self {
+            Self::Plain(term, _) if term.sort == sort => Ok(term),
+            other => Err(other.mismatch(at, ["a boolean", "a number", "an object"][sort as usize])),
+        }
+    }
+}
+
+impl<'s, 'h> Scope<'s, 'h> {
+    pub(crate) fn new(
+        class: &'h ClassSummary,
+        place: Place,
+        heap: &'s Heap<'h>,
+        instance: Option<&Term>,
+        uses: &'s RefCell<Uses>,
+    ) -> Self {
+        Self {
+            class,
+            place,
+            heap,
+            other: heap,
+            names: Vec::new(),
+            instance: instance.cloned(),
+            is_per_instance: false,
+            uses,
+            defining: Vec::new(),
+        }
+    }
+
+    pub(crate) fn with(mut self, name: &str, term: &Term, field: &str) -> Self {
+        self.names.push((name.into(), Value::Plain(term.clone(), field.into())));
+        self
+    }
+
+    pub(crate) fn formula(&self, expression: &Expression) -> Parsed<Term> {
+        self.term(expression, Sort::Bool)
+    }
+
+    fn term(&self, expression: &Expression, sort: Sort) -> Parsed<Term> {
+        self.value(expression)?.into_term(expression, sort)
+    }
+
+    fn set(&self, expression: &Expression) -> Parsed<Term> {
+        self.value(expression)?.into_set(expression)
+    }
+
+    /// The objects or numbers of a type over which a variable ranges.
+    pub(crate) fn ranges_over(&self, field: &str, variable: &Term) -> Term {
+        let is_node = descriptor::class_of(field)
+            .is_some_and(|class| self.is_per_instance && self.heap.module.is_node(class));
+        match heap::range(field) {
+            Some(range) => variable.is_within(range),
+            None if is_node => {
+                self.heap.is_a(field, variable).and(&self.heap.has(&Part::Nodes, variable))
+            }
+            None => self.heap.is_a(field, variable),
+        }
+    }
+
+    /// The variable, where it ranges, and the body.
+    fn bind(&self, declared: &Declared, body: &Expression) -> Parsed<[Term; 3]> {
+        let field = self.type_named(&declared.class, declared.offset)?;
+        if matches!(&*field, "Z" | "F" | "D" | "V") {
+            return Err(Fault::new(declared.offset, "a variable is an object or an integer"));
+        }
+        let variable = Term::variable(heap::sort(&field));
+        let body = self.clone().with(&declared.name, &variable, &field).formula(body)?;
+        Ok([variable.clone(), self.ranges_over(&field, &variable), body])
+    }
+
+    pub(crate) fn value(&self, at: &Expression) -> Parsed<Value> {
+        Ok(match &at.form {
+            Form::Number(value) => number(Term::int(*value)),
+            Form::Name { of, name, is_primed } => {
+                self.named(at, of.as_deref(), name, *is_primed)?
+            }
+            Form::Index(both) => match self.value(&both[0])? {
+                Value::Plain(array, field) if field.starts_with('[') => {
+                    self.check_private(at, "an array's elements")?;
+                    Value::Plain(
+                        self.heap.read(
+                            &heap::elements(&field),
+                            &[array, self.term(&both[1], Sort::Int)?],
+                        ),
+                        field[1..].into(),
+                    )
+                }
+                other => return Err(other.mismatch(&both[0], "an array")),
+            },
+            Form::Unary("!", inner) => truth(self.formula(inner)?.not()),
+            Form::Unary("-", inner) => number(Term::int(0).minus(&self.term(inner, Sort::Int)?)),
+            Form::Unary("old", inner) if self.place == Place::Loop => {
+                Self { heap: self.other, ..self.clone() }.value(inner)?
+            }
+            Form::Unary("old", _) => {
+                return Err(Fault::new(at.offset, "`old` is for Spec.invariant")
+                    .help("in @Ensures, S is the set before and S' the set after"));
+            }
+            Form::Unary(..) => {
+                return Err(Fault::new(
+                    at.offset,
+                    "`card` has to be compared with a number that is written out",
+                ));
+            }
+            Form::Binary(operator, both) => self.binary(operator, both)?,
+            Form::InstanceOf(object, class) => {
+                let (object, field) =
+                    (self.term(object, Sort::Ref)?, self.type_named(class, at.end - class.len())?);
+                truth(
+                    object.is_null().not().and(&Catalog::is_of(
+                        descriptor::class_of(&field).unwrap_or(&field),
+                        &object,
+                    )),
+                )
+            }
+            Form::Conditional(all) => {
+                match (self.formula(&all[0])?, self.value(&all[1])?, self.value(&all[2])?) {
+                    (condition, Value::Plain(yes, field), Value::Plain(no, _))
+                        if yes.sort == no.sort =>
+                    {
+                        Value::Plain(condition.ite(&yes, &no), field)
+                    }
+                    (condition, yes, no) => {
+                        Value::Set(condition.ite(&yes.into_set(&all[1])?, &no.into_set(&all[2])?))
+                    }
+                }
+            }
+            Form::Quantified { is_universal, variable, body } => {
+                let [own, range, body] = self.bind(variable, body)?;
+                truth(if *is_universal {
+                    own.for_all(&variable.name, &range.implies(&body))
+                } else {
+                    own.for_all(&variable.name, &range.and(&body).not()).not()
+                })
+            }
+            Form::Listed(all) => Value::Set(Term::any(
+                all.iter().map(|one| self.set(one)).collect::<Parsed<Vec<_>>>()?,
+            )),
+            Form::Comprehension(variable, body) => match self.bind(variable, body)? {
+                [own, range, body] if own.sort == Sort::Ref => {
+                    Value::Set(range.and(&body).with(own.free[0], &Term::hole(0, Sort::Ref)))
+                }
+                _ => return Err(Fault::new(variable.offset, "a set holds objects")),
+            },
+            Form::Reach(ends, fields) => truth(self.reach(ends, fields)?),
+        })
+    }
+
+    fn reach(&self, ends: &[Expression; 2], fields: &[(usize, String)]) -> Parsed<Term> {
+        self.check_private(&ends[0], "`reach`")?;
+        let (from, class) = match self.value(&ends[0])? {
+            Value::Plain(from, field) if from.sort == Sort::Ref => (from, field),
+            other => return Err(other.mismatch(&ends[0], "an object")),
+        };
+        let step = |(offset, name): &(usize, String)| {
+            let owners = descriptor::class_of(&class)
+                .into_iter()
+                .chain(self.heap.module.classes.iter().map(|class| class.name.as_str()));
+            let found = owners
+                .filter_map(|class| self.heap.catalog.field(class, name))
+                .find(|field| !field.is_static && heap::sort(&field.descriptor) == Sort::Ref);
+            let field = found.ok_or_else(|| {
+                Fault::new(
+                    *offset,
+                    format!("there is no field `{name}` that leads from one object to another"),
+                )
+            })?;
+            self.uses.borrow_mut().fields.push(field.clone());
+            Ok(self.heap.step(&field))
+        };
+        Ok(from.reaches(
+            &fields.iter().map(step).collect::<Parsed<Vec<_>>>()?,
+            &self.term(&ends[1], Sort::Ref)?,
+        ))
+    }
+
+    fn binary(&self, operator: &str, [left, right]: &[Expression; 2]) -> Parsed<Value> {
+        match (&left.form, &right.form) {
+            (Form::Unary("card", set), &Form::Number(count)) => {
+                return self.counted(set, operator, (right.offset, count), false).map(truth);
+            }
+            (&Form::Number(count), Form::Unary("card", set)) => {
+                return self.counted(set, operator, (left.offset, count), true).map(truth);
+            }
+            _ => {}
+        }
+        let (a, b) = (self.value(left)?, self.value(right)?);
+        let sort =
+            |value: &Value| if let Value::Plain(term, _) = value { Some(term.sort) } else { None };
+        let terms = |sort| {
+            Ok::<_, Fault>((a.clone().into_term(left, sort)?, b.clone().into_term(right, sort)?))
+        };
+        let sets = || Ok::<_, Fault>((a.clone().into_set(left)?, b.clone().into_set(right)?));
+        Ok(match (operator, sort(&a), sort(&b)) {
+            ("<=>" | "=>" | "||" | "&&", ..) => {
+                let (a, b) = terms(Sort::Bool)?;
+                truth(match operator {
+                    "<=>" => a.equals(&b),
+                    "=>" => a.implies(&b),
+                    "||" => a.or(&b),
+                    _ => a.and(&b),
+                })
+            }
+            ("==" | "!=", own, other) => {
+                let same = match own.filter(|&own| own != Sort::Ref || other.is_some()) {
+                    Some(sort) => terms(sort).map(|(a, b)| a.equals(&b))?,
+                    None => sets().map(|(a, b)| {
+                        Term::every("element", |element| a.of(element).equals(&b.of(element)))
+                    })?,
+                };
+                truth(if operator == "==" { same } else { same.not() })
+            }
+            ("in", ..) => {
+                truth(b.clone().into_set(right)?.of(&a.clone().into_term(left, Sort::Ref)?))
+            }
+            ("sub", ..) => truth(sets().map(|(a, b)| {
+                Term::every("element", |element| a.of(element).implies(&b.of(element)))
+            })?),
+            ("+" | "-" | "*", None | Some(Sort::Ref), _) => {
+                let (a, b) = sets()?;
+                Value::Set(match operator {
+                    "+" => a.or(&b),
+                    "-" => a.and(&b.not()),
+                    _ => a.and(&b),
+                })
+            }
+            _ => {
+                let (a, b) = terms(Sort::Int)?;
+                match operator {
+                    "<" => truth(a.is_below(&b)),
+                    ">" => truth(b.is_below(&a)),
+                    "<=" => truth(a.at_most(&b)),
+                    ">=" => truth(b.at_most(&a)),
+                    "+" => number(a.plus(&b)),
+                    "-" => number(a.minus(&b)),
+                    "*" => number(a.compute(Kind::Multiply, &b)),
+                    _ => number(divided(&a, &b, operator == "%")),
+                }
+            }
+        })
+    }
+
+    fn counted(
+        &self,
+        set: &Expression,
+        operator: &str,
+        (offset, count): (usize, i128),
+        is_reversed: bool,
+    ) -> Parsed<Term> {
+        let count = usize::try_from(count).ok().filter(|&count| count <= limits::CARDINALITY);
+        let count = count.ok_or_else(|| {
+            Fault::new(
+                offset,
+                format!("this passes the limit of {} for `card`", limits::CARDINALITY),
+            )
+        })?;
+        let value = self.value(set)?;
+        let members = value.clone().into_set(set)?;
+        let at_least = |count| match (&value, count) {
+            (Value::Plain(object, _), 1..) => object.is_null().not().and(&Term::bool(count == 1)),
+            _ => Term::at_least(count, |member| members.of(member)),
+        };
+        let (enough, more) = (at_least(count), at_least(count + 1));
+        Ok(match (operator, is_reversed) {
+            ("==", _) => enough.and(&more.not()),
+            ("!=", _) => enough.implies(&more),
+            (">=", false) | ("<=", true) => enough,
+            (">", false) | ("<", true) => more,
+            ("<", false) | (">", true) => enough.not(),
+            ("<=", false) | (">=", true) => more.not(),
+            _ => return Err(Fault::new(set.offset, "`card` can only be compared")),
+        })
+    }
+}
+
+impl Heap<'_> {
+    /// Where a field leads from `Term::hole(0)`: to null if that has no such field.
+    pub(crate) fn step(&self, field: &Field) -> Term {
+        let (function, from) =
+            (self.function(&Part::Field(field.clone())), Term::hole(0, Sort::Ref));
+        let is_closed = descriptor::class_of(&field.descriptor) == Some(&field.owner)
+            && self.module.backbone.iter().all(|other| other.owner == field.owner);
+        if is_closed {
+            function
+        } else {
+            Catalog::is_of(&field.owner, &from).ite(&function, &Term::null())
+        }
+    }
+}

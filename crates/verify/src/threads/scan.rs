@@ -1,0 +1,393 @@
+//! One method's calls, each with the locks and tests that its own code shows there.
+
+use super::Key;
+use super::branches::{Guard, Method};
+use super::facts::{Atom, Local, Rule};
+use super::paths::{Origin, Path, Paths};
+use super::starts::{self, Start};
+use rustc_hash::{FxHashMap, FxHashSet};
+use std::rc::Rc;
+use std::sync::Arc;
+use threadcheck_contracts::{Contract, Planner};
+use threadcheck_flow::ir::{Dispatch, Op, Symbol, Value};
+use threadcheck_flow::{Class, Roots, Target, World};
+use threadcheck_reader::class::{ClassFile, Flags};
+use threadcheck_reader::opcode::MONITORENTER;
+use threadcheck_reader::{MemberSummary, descriptor};
+
+/// Calls are followed this deep to learn whether they keep a lock.
+const MOST_DEPTH: usize = 64;
+
+pub(super) struct Call {
+    pub(super) statement: usize,
+    pub(super) line: Option<u16>,
+    pub(super) name: String,
+    /// The callee's, each with its label.
+    pub(super) rules: Vec<(String, Rule)>,
+    /// The method that is sure to be the one called.
+    pub(super) target: Option<Key>,
+    pub(super) local: Local,
+    pub(super) arguments: Vec<Option<Path>>,
+    pub(super) guard: Guard,
+}
+
+pub(super) struct Scan<'w> {
+    pub(super) class: &'w Class,
+    method: usize,
+    pub(super) own: Vec<(String, Rule)>,
+    pub(super) calls: Vec<Call>,
+    /// The tasks that it hands off, with the line.
+    pub(super) starts: Vec<(Key, Start, Option<u16>)>,
+    /// The methods that its other lambdas and references stand for.
+    pub(super) loose: Vec<Key>,
+    /// Whether it returns with the locks that it was called with.
+    is_balanced: bool,
+}
+
+impl Scan<'_> {
+    pub(super) fn summary(&self) -> &MemberSummary {
+        &self.class.summary.methods[self.method]
+    }
+}
+
+pub(super) struct Scanner<'s, 'w, 'c> {
+    world: &'w World<'w>,
+    planner: &'s Planner<'c>,
+    /// `None` for one that is being scanned, or has no code.
+    scans: FxHashMap<Key, Option<Rc<Scan<'w>>>>,
+    rules: FxHashMap<Symbol, Vec<Arc<Contract>>>,
+    /// The methods that one among the inputs overrides, by their class, name and descriptor.
+    overridden: FxHashSet<Symbol>,
+    pub(super) handed_off: FxHashSet<Key>,
+    pub(super) names_can_change: bool,
+    depth: usize,
+}
+
+impl<'s, 'w, 'c> Scanner<'s, 'w, 'c> {
+    pub(super) fn new(world: &'w World<'w>, planner: &'s Planner<'c>, classes: &[&Class]) -> Self {
+        let mut overridden = FxHashSet::default();
+        for class in classes {
+            for &owner in world
+                .lineage(class.name)
+                .0
+                .iter()
+                .skip(1)
+                .filter(|&&above| !world.is_library(above))
+            {
+                overridden.extend(class.summary.methods.iter().map(|own| Symbol {
+                    owner,
+                    name: world.id(own.name()),
+                    descriptor: world.id(own.descriptor()),
+                }));
+            }
+        }
+        let (scans, rules, handed_off) = Default::default();
+        Self {
+            world,
+            planner,
+            scans,
+            rules,
+            overridden,
+            handed_off,
+            names_can_change: false,
+            depth: 0,
+        }
+    }
+
+    fn target(&self, symbol: Symbol, dispatch: Dispatch) -> Option<Key> {
+        let Target::Code(class, index) = self.world.select(symbol.owner, symbol) else {
+            return None;
+        };
+        let is_open = dispatch == Dispatch::Virtual
+            && !class.summary.methods[index].flags.any(Flags::PRIVATE)
+            && self.overridden.contains(&Symbol { owner: class.name, ..symbol });
+        (!is_open).then_some((class.name, index))
+    }
+
+    pub(super) fn scan(&mut self, key: Key) -> Option<Rc<Scan<'w>>> {
+        if !self.scans.contains_key(&key) && self.depth < MOST_DEPTH {
+            self.scans.insert(key, None);
+            self.depth += 1;
+            let scan = self.read(key).map(Rc::new);
+            self.depth -= 1;
+            self.scans.insert(key, scan);
+        }
+        self.scans.get(&key)?.clone()
+    }
+
+    fn rules(
+        &mut self,
+        symbol: Symbol,
+        arguments: &[Option<Path>],
+        has_this: bool,
+    ) -> Vec<(String, Rule)> {
+        let [owner, name, signature] =
+            [symbol.owner, symbol.name, symbol.descriptor].map(|text| self.world.name(text));
+        let contracts = self
+            .rules
+            .entry(symbol)
+            .or_insert_with(|| self.planner.required(owner, name, signature));
+        // A constructor's rules hold once its object is there, and it may have hidden parameters.
+        let (this, declared) = if name == "<init>" {
+            (None, &[][..])
+        } else {
+            (
+                arguments.first().filter(|_| has_this).and_then(Option::as_ref),
+                &arguments[has_this.into()..],
+            )
+        };
+        contracts
+            .iter()
+            .map(|contract| (contract.label.clone(), Rule::of(contract, this, declared)))
+            .collect()
+    }
+
+    fn read(&mut self, (name, index): Key) -> Option<Scan<'w>> {
+        let (world, class) = (self.world, self.world.class(name)?);
+        let (body, summary, file) = (
+            class.bodies[index].as_ref()?,
+            &class.summary.methods[index],
+            ClassFile::parse(&class.bytes).ok()?,
+        );
+        let instructions = file.code(&file.methods[index]).ok()??.instructions().ok()?;
+        let method = Method {
+            paths: Paths { world, body, roots: Roots::new(body) },
+            file: &file,
+            instructions: &instructions,
+        };
+        let parameters: Vec<_> = body.parameters.iter().map(|&own| method.paths.of(own)).collect();
+        let symbol = Symbol {
+            owner: name,
+            name: world.id(summary.name()),
+            descriptor: world.id(summary.descriptor()),
+        };
+        let mut start = Local::default();
+        if summary.flags.any(Flags::SYNCHRONIZED) {
+            let origin = if summary.is_static() {
+                Origin::Class(class.summary.name.clone())
+            } else {
+                Origin::Parameter(0)
+            };
+            start.held.insert(Atom::Monitor(Path::new(origin)), 1);
+        }
+        let (states, guards) = (self.spread(&method, start.clone()), method.guards());
+        let own = self.rules(symbol, &parameters, !summary.is_static());
+        let mut scan = Scan {
+            class,
+            method: index,
+            own,
+            calls: Vec::new(),
+            starts: Vec::new(),
+            loose: Vec::new(),
+            is_balanced: true,
+        };
+        let (mut handed, is_selected) =
+            (Vec::new(), self.planner.selects(&class.summary.name, summary.name()));
+        for (at, (statement, local)) in body.statements.iter().zip(states).enumerate() {
+            let (Some(local), line) = (local, statement.line) else { continue };
+            scan.is_balanced &= !matches!(statement.op, Op::Return(_))
+                || local.held == start.held && !local.may_hold_more && !local.has_released;
+            let Op::Call(call) = &statement.op else { continue };
+            self.names_can_change |= world.name(call.method.name) == "setName"
+                && world.program.is_subtype(world.name(call.method.owner), "java/lang/Thread");
+            if let Some(start) = starts::of_call(world, call.method) {
+                let name = call
+                    .arguments
+                    .last()
+                    .filter(|_| world.name(call.method.descriptor).ends_with("String;)V"))
+                    .and_then(|&name| method.text(name));
+                let start =
+                    if start == Start::NewThread(None) { Start::NewThread(name) } else { start };
+                for &task in call.arguments.iter().skip((call.dispatch != Dispatch::Static).into())
+                {
+                    scan.starts
+                        .extend(self.task(&method, task).map(|task| (task, start.clone(), line)));
+                    handed.push(task.map(|task| method.paths.roots.of(task)));
+                }
+            }
+            let arguments: Vec<_> =
+                call.arguments.iter().map(|&own| method.paths.of(own)).collect();
+            let mut rules = if is_selected && !summary.flags.any(Flags::BRIDGE) {
+                self.rules(call.method, &arguments, call.dispatch != Dispatch::Static)
+            } else {
+                Vec::new()
+            };
+            // `@GuardedBy` exempts whatever a constructor or initialiser calls.
+            let is_exempt = summary.name().starts_with('<')
+                && world.program.is_subtype(&class.summary.name, world.name(call.method.owner));
+            rules.retain(|rule| !is_exempt || !rule.0.contains("GuardedBy"));
+            let target = self.target(call.method, call.dispatch);
+            if target.is_some() || !rules.is_empty() {
+                let name = descriptor::member_name(
+                    world.name(call.method.owner),
+                    world.name(call.method.name),
+                    world.name(call.method.descriptor),
+                );
+                let local = Local {
+                    may_hold_more: local.may_hold_more
+                        || world.name(call.method.name) == "<init>" && self.has_guards(call.method),
+                    ..local
+                };
+                scan.calls.push(Call {
+                    statement: at,
+                    line,
+                    name,
+                    rules,
+                    target,
+                    local,
+                    arguments,
+                    guard: guards[at],
+                });
+            }
+        }
+        self.handed_off.extend(scan.starts.iter().map(|own| own.0));
+        let uses = |value: Value| {
+            body.statements
+                .iter()
+                .filter(|own| own.op.uses().any(|used| Some(method.paths.roots.of(used)) == value))
+                .count()
+                + body.copies.iter().filter(|copy| Some(copy.0) == value).count()
+        };
+        for statement in &body.statements {
+            if let Op::Lambda(lambda) = &statement.op
+                && (!handed.contains(&Some(lambda.to)) || uses(Some(lambda.to)) > 1)
+            {
+                scan.loose.extend(self.target(lambda.target, lambda.dispatch));
+            }
+        }
+        Some(scan)
+    }
+
+    /// Whether a constructor's class has a `@GuardedBy` method, which that constructor may call freely.
+    fn has_guards(&self, constructor: Symbol) -> bool {
+        let classes = self
+            .world
+            .lineage(constructor.owner)
+            .0
+            .iter()
+            .filter_map(|&name| self.world.class(name));
+        let is_guarded = |class: &Class, own: &MemberSummary| {
+            self.planner
+                .required(&class.summary.name, own.name(), own.descriptor())
+                .iter()
+                .any(|contract| contract.guard().is_some())
+        };
+        classes.into_iter().any(|class| {
+            class
+                .summary
+                .methods
+                .iter()
+                .any(|own| !own.annotations.is_empty() && is_guarded(class, own))
+        })
+    }
+
+    /// The method that runs, for a lambda or an object that is made right here.
+    fn task(&self, method: &Method<'_, 'w>, task: Value) -> Option<Key> {
+        match method.paths.source(task)? {
+            Op::Lambda(lambda) => self.target(lambda.target, lambda.dispatch),
+            &Op::New { class, .. } => {
+                [("run", "()V"), ("actionPerformed", "(Ljava/awt/event/ActionEvent;)V")]
+                    .into_iter()
+                    .find_map(|(name, signature)| {
+                        self.target(
+                            Symbol {
+                                owner: class,
+                                name: self.world.id(name),
+                                descriptor: self.world.id(signature),
+                            },
+                            Dispatch::Special,
+                        )
+                    })
+            }
+            _ => None,
+        }
+    }
+
+    /// What is known before each statement that can be reached.
+    fn spread(&mut self, method: &Method<'_, 'w>, start: Local) -> Vec<Option<Local>> {
+        let body = method.paths.body;
+        let (mut states, mut pending) = (vec![None::<Local>; body.statements.len()], vec![0]);
+        states[0] = Some(start);
+        while let Some(at) = pending.pop() {
+            let Some(before) = states[at].clone() else { continue };
+            let after = self.effect(method, at, before.clone());
+            let can_throw = matches!(
+                body.statements[at].op,
+                Op::Call(_) | Op::Dynamic(_) | Op::Throw(_) | Op::Field { .. } | Op::Element { .. }
+            ) && after == before;
+            // The statement after a `monitorenter` or `lock` opens the range of its handler.
+            let opens = at > 0
+                && states[at - 1]
+                    .as_ref()
+                    .is_some_and(|earlier| earlier.held.len() < before.held.len());
+            for (next, is_handler) in body.edges(at).filter(|edge| !edge.1 || can_throw || opens) {
+                let state = if is_handler {
+                    before.clone()
+                } else {
+                    method.tested(at, next, after.clone())
+                };
+                let is_changed = match &mut states[next] {
+                    Some(known) => known.join(&state),
+                    unknown => unknown.replace(state).is_none(),
+                };
+                pending.extend(is_changed.then_some(next));
+            }
+        }
+        states
+    }
+
+    fn effect(&mut self, method: &Method<'_, 'w>, at: usize, mut local: Local) -> Local {
+        let (atom, takes) = match &method.paths.body.statements[at].op {
+            Op::Monitor(lock) => (
+                method.paths.of(*lock).map(Atom::Monitor),
+                method.instructions[at].opcode() == MONITORENTER,
+            ),
+            Op::Call(call) => match (method.lock_of(call), self.world.name(call.method.name)) {
+                (Some(lock), name @ ("lock" | "lockInterruptibly" | "unlock")) => {
+                    (Some(lock), name != "unlock")
+                }
+                (Some(_), "tryLock") => {
+                    return Local {
+                        may_hold_more: local.may_hold_more || !method.is_tested(at),
+                        ..local
+                    };
+                }
+                _ => {
+                    let is_balanced = self
+                        .target(call.method, call.dispatch)
+                        .and_then(|target| self.scan(target))
+                        .is_none_or(|callee| callee.is_balanced);
+                    if !is_balanced {
+                        local.held.retain(|atom, _| !matches!(atom, Atom::Lock(_)));
+                        local.tested.retain(|atom, _| !matches!(atom, Atom::Lock(_)));
+                        (local.may_hold_more, local.has_released) = (true, true);
+                    }
+                    return local;
+                }
+            },
+            _ => return local,
+        };
+        local.tested.retain(|atom, _| !matches!(atom, Atom::Lock(_) | Atom::Monitor(_)));
+        match atom {
+            Some(atom) if takes => {
+                _ = local
+                    .held
+                    .entry(atom)
+                    .and_modify(|count| *count = 8.min(*count + 1))
+                    .or_insert(1)
+            }
+            Some(atom) if local.held.get(&atom) > Some(&1) => {
+                _ = local.held.entry(atom).and_modify(|count| *count -= 1)
+            }
+            Some(atom) if local.held.remove(&atom).is_some() => {}
+            // It may be any lock of its kind.
+            Some(Atom::Lock(_)) => {
+                local.may_hold_more |= local.held.keys().any(|atom| matches!(atom, Atom::Lock(_)));
+                local.held.retain(|atom, _| !matches!(atom, Atom::Lock(_)));
+                local.has_released = true;
+            }
+            _ => (local.may_hold_more, local.held) = (true, Default::default()),
+        }
+        local
+    }
+}
