@@ -107,6 +107,28 @@ pub fn gradle() -> Result<Command> {
     Ok(command)
 }
 
+/// The folders that hold Z3 and MONA: the machine's own, or else Debian's packages, unpacked.
+pub fn provers() -> Result<Vec<PathBuf>> {
+    let folder = |program: &str| -> Result<PathBuf> {
+        if let Some(found) = on_path(program) {
+            return Ok(found.with_file_name(""));
+        }
+        let (prefix, _lock) = (target("tools").join(program), lock("tools")?);
+        if !prefix.join("usr/bin").join(program).exists() {
+            say(&format!("fetching {program} from Debian into {}", prefix.display()));
+            fs::create_dir_all(&prefix)?;
+            let fetched =
+                output(Command::new("apt-get").current_dir(&prefix).args(["download", program]));
+            fetched.with_context(|| format!("{program} is needed: install it"))?;
+            for package in crate::files(&prefix, ".deb") {
+                output(Command::new("dpkg").arg("--extract").arg(package).arg(&prefix))?;
+            }
+        }
+        Ok(prefix.join("usr/bin"))
+    };
+    ["z3", "mona"].into_iter().map(folder).collect()
+}
+
 pub fn actionlint() -> Result<Command> {
     Ok(Command::new(on_path("actionlint").map_or_else(
         || conda("actionlint", false).map(|prefix| prefix.join("bin/actionlint")),

@@ -94,7 +94,7 @@ fn the_reference_has_valid_samples_and_the_real_limits() {
             &sizes[..],
             &counts,
             &[TEXT_FILE_SIZE >> 20, LOG_LINE_SIZE >> 20, HIERARCHY_DEPTH as u64],
-            &[EXPRESSION_DEPTH, MACHINE_SIZE, MACHINE_VARIABLES].map(|n| n as u64)
+            &[EXPRESSION_DEPTH, MACHINE_SIZE, MACHINE_VARIABLES, CARDINALITY].map(|n| n as u64)
         ]
         .concat()
     );

@@ -27,3 +27,4 @@ mod reductions;
 mod reports;
 mod scala;
 mod slices;
+mod verify;

@@ -130,6 +130,7 @@ programs! {
     operators: "Operators",
     predicates: "Predicates",
     presets: "Presets",
+    required: "Required",
     threads: "Threads",
     throwing: "Throwing",
     values: "Values",

@@ -190,18 +190,19 @@ impl Project {
         self.run_generator(&self.write("Generate.java", format!("{head} {statements} }} }}")));
     }
 
-    /// A PATH that starts with the binary and the JDK.
+    /// A PATH that starts with the binary and the JDK, and has the provers.
     pub(crate) fn search_path(&self) -> OsString {
         let (own, first) = (
             std::env::var_os("PATH").unwrap(),
             [Path::new(BINARY).with_file_name(""), self.jdk.0.join("bin")],
         );
-        std::env::join_paths(first.into_iter().chain(std::env::split_paths(&own))).unwrap()
+        let all = first.into_iter().chain(std::env::split_paths(&own));
+        std::env::join_paths(all.chain(xtask::tools::provers().unwrap())).unwrap()
     }
 
     pub(crate) fn command(&self) -> Command {
         let mut command = Command::new(BINARY);
-        command.env("JAVA_HOME", &self.jdk.0);
+        command.env("JAVA_HOME", &self.jdk.0).env("PATH", self.search_path());
         command
     }
 

@@ -41,6 +41,12 @@ fn replaced(term: &Term, old: &Term, new: &Term) -> Term {
     }
 }
 
+/// The outermost choice between objects or numbers in an atom.
+fn choice_in(atom: &Term) -> Option<&Term> {
+    let is_choice = |inner: &&Term| matches!(inner.kind, Kind::Ite) && inner.sort != Sort::Bool;
+    within([atom]).into_iter().rfind(is_choice).filter(|_| !atom.has_binder())
+}
+
 pub(super) fn program(condition: &Condition, formulas: &[Term]) -> Result<String, String> {
     let formulas: Vec<_> =
         formulas.iter().filter(|formula| !condition.forests.contains(formula)).cloned().collect();
@@ -290,7 +296,7 @@ impl Encoder {
                     self.is_in(to, &set)
                 })
             }
-            _ => term.is_closed().then(|| self.global(0, term)),
+            _ => (term.is_closed() && choice_in(term).is_none()).then(|| self.global(0, term)),
         }
     }
 
@@ -316,10 +322,7 @@ impl Encoder {
 
     /// Splits an atom at a choice inside it, or else gives up on it.
     fn unfolded(&mut self, term: &Term, polarity: Option<bool>) -> Option<String> {
-        let is_choice = |inner: &&Term| {
-            matches!(inner.kind, Kind::Ite) && inner.sort != Sort::Bool && !term.has_binder()
-        };
-        if let Some(choice) = within([term]).into_iter().rfind(is_choice) {
+        if let Some(choice) = choice_in(term) {
             let [yes, no] = [1, 2].map(|at| replaced(term, choice, &choice.parts[at]));
             return self.formula(&choice.parts[0].ite(&yes, &no), polarity);
         }

@@ -4,7 +4,7 @@ use super::process::{self, Failure, excerpt, too_slow};
 use super::{Answer, Plugin, mona};
 use crate::Options;
 use crate::logic::finder::{Finder, can_search};
-use crate::logic::term::{Sort, Term, within};
+use crate::logic::term::{Kind, Role, Sort, Term, within};
 use crate::problem::Problem;
 use crate::run::loops::View;
 use crate::spec::heap::{self, Part};
@@ -20,8 +20,8 @@ pub(super) struct Shape;
 
 /// The formulas without which a small heap would satisfy the rest. Each object that they name can
 /// double the size of MONA's automata, so it is tried on these first.
-fn core(problem: &Problem, deadline: Instant) -> Vec<Term> {
-    let mut finder = Finder::new(SMALL + 1, deadline);
+fn core(problem: &Problem, size: usize, deadline: Instant) -> Vec<Term> {
+    let mut finder = Finder::new(size, deadline);
     let (forests, mut needed): (Vec<_>, Vec<_>) = problem
         .formulas
         .iter()
@@ -38,30 +38,45 @@ fn core(problem: &Problem, deadline: Instant) -> Vec<Term> {
     });
     for at in (0..needed.len()).rev() {
         let formula = needed.remove(at);
-        if finder.solve(&Term::all(needed.clone())) != Some(false) {
+        // One that names no object and follows no path costs little.
+        let is_cheap = within([&formula]).iter().all(|term| {
+            !matches!(term.kind, Kind::Reach(_))
+                && term.symbol().is_none_or(|symbol| {
+                    term.sort == Sort::Bool || matches!(symbol.role, Role::Backbone(_))
+                })
+        });
+        if is_cheap || finder.solve(&Term::all(needed.clone())) != Some(false) {
             needed.insert(at, formula);
         }
     }
-    needed
+    [needed, forests].concat()
 }
 
-fn prove(problem: &Problem, formulas: &[Term], options: &Options) -> Result<(), String> {
+/// The error says why MONA has no answer.
+fn prove(problem: &Problem, formulas: &[Term], options: &Options) -> Result<bool, String> {
     let program = mona::program(&problem.condition, formulas)?;
     // MONA has no limit of its own. The shell gets the numbers and names as arguments, and not as code.
     let mut command = Command::new("sh");
-    command.args([
-        "-c",
-        "ulimit -v \"$0\"; exec mona -q \"$1\"",
-        &(options.memory_limit * 1024).to_string(),
-    ]);
+    command.args(["-c", "ulimit -v \"$0\"; ulimit -t \"$1\"; exec mona -q \"$2\""]);
+    command.args(
+        [options.memory_limit * 1024, options.time_limit.as_secs() + 1]
+            .map(|limit| limit.to_string()),
+    );
     match process::run(&mut command, &program, ".mona", options.time_limit) {
         Err(Failure::Slow) => Err(too_slow("MONA", options.time_limit)),
         Err(Failure::Missing(why)) => Err(format!("MONA cannot be run without `sh` ({why})")),
-        Ok(output) if output.contains("Formula is unsatisfiable") => Ok(()),
-        Ok(output) if output.contains("satisfying example") => Err("MONA cannot prove it, and no small heap refutes it; state more with Spec.invariant or @FieldConstraint".into()),
-        Ok(output) if output.ends_with("127") => Err("MONA was not found; install it, and put `mona` on the PATH".into()),
-        Ok(output) if output.contains("memory") || output.contains("too large") => Err(format!("MONA needs more than {} MB; raise --memory-limit, or split the method", options.memory_limit)),
-        Ok(output) => Err(format!("MONA failed with `{}`; prove it by hand with --emit", excerpt(&output))),
+        Ok(output) if output.contains("Formula is unsatisfiable") => Ok(true),
+        Ok(output) if output.contains("satisfying example") => Ok(false),
+        Ok(output) if output.ends_with("127") => {
+            Err("MONA was not found; install it, and put `mona` on the PATH".into())
+        }
+        Ok(output) if output.contains("memory") || output.contains("too large") => Err(format!(
+            "MONA needs more than {} MB; raise --memory-limit, or split the method",
+            options.memory_limit
+        )),
+        Ok(output) => {
+            Err(format!("MONA failed with `{}`; prove it by hand with --emit", excerpt(&output)))
+        }
     }
 }
 
@@ -75,14 +90,27 @@ impl Plugin for Shape {
                 .find_map(|size| problem.search(&problem.formulas, size, deadline).flatten())
                 .map(Answer::Refuted)
         };
-        let on_core =
-            || prove(problem, &core(problem, Instant::now() + options.time_limit), options);
-        search(2..=SMALL).unwrap_or_else(|| {
-            match on_core().or_else(|_| prove(problem, &problem.formulas, options)) {
-                Ok(()) => Answer::Proved,
-                Err(why) => search(SMALL + 1..=LARGER).unwrap_or(Answer::Unknown(why)),
+        if let Some(refuted) = search(2..=SMALL) {
+            return refuted;
+        }
+        for size in [SMALL + 1, LARGER] {
+            let core = core(problem, size, Instant::now() + options.time_limit);
+            if let Some(refuted) =
+                (core.len() == problem.formulas.len()).then(|| search(SMALL + 1..=size)).flatten()
+            {
+                return refuted;
             }
-        })
+            match prove(problem, &core, options) {
+                Ok(true) => return Answer::Proved,
+                Ok(false) => {}
+                Err(why) => return Answer::Unknown(why),
+            }
+        }
+        match prove(problem, &problem.formulas, options) {
+            Ok(true) => Answer::Proved,
+            Ok(false) => Answer::Unknown("MONA cannot prove it, and no small heap refutes it; state more with Spec.invariant or @FieldConstraint".into()),
+            Err(why) => Answer::Unknown(why),
+        }
     }
 
     /// Where a node lies from each variable, now and before the loop, and what it holds.

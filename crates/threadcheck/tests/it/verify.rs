@@ -1,0 +1,230 @@
+//! `verify`, on the examples, on wrong variants and mutants of them, and with failing provers.
+
+use crate::project::{Project, Ran, jars, testdata};
+use std::fs;
+use std::path::PathBuf;
+
+fn examples(folder: &str) -> Vec<PathBuf> {
+    xtask::files(&testdata("examples/verified").join(folder), ".java")
+}
+
+fn compiled(sources: &[PathBuf]) -> Project {
+    let project = Project::new();
+    project.javac_files("classes", &["-g"], sources);
+    project
+}
+
+fn verify(project: &Project, options: &str) -> Ran {
+    project.threadcheck(&format!("verify --time-limit 120 {options}"))
+}
+
+/// Each `// wrong:` line in place of the code before it is refuted, and no mutant that fails its
+/// driver is proved. `THREADCHECK_MUTANTS=N` tries so many of each class.
+fn check_example(sources: &[PathBuf]) {
+    let mut project = compiled(sources);
+    verify(&project, "classes").ok();
+    assert_eq!(
+        verify(&project, "classes --format json --prover absent").ok().json()["conditions"]["decided"],
+        0
+    );
+
+    let texts: Vec<_> = sources
+        .iter()
+        .map(|file| {
+            (file.file_stem().unwrap().to_str().unwrap(), fs::read_to_string(file).unwrap())
+        })
+        .collect();
+    let lines = texts.iter().flat_map(|(name, text)| {
+        text.lines().filter_map(move |line| Some((name, line, line.split_once("// wrong: ")?.1)))
+    });
+    let (variants, mut files): (Vec<_>, _) = (lines.collect(), Vec::new());
+    for (at, (changed, line, wrong)) in variants.iter().enumerate() {
+        for (name, text) in &texts {
+            let text = if name == *changed { text.replace(line, wrong) } else { text.clone() };
+            files.push(
+                project.write(format!("src/v{at}/{name}.java"), format!("package v{at}; {text}")),
+            );
+        }
+    }
+    project.javac_files("wrong", &["-g"], &files);
+    for (at, (_, line, _)) in variants.iter().enumerate() {
+        let ran = verify(&project, &format!("wrong/v{at}"));
+        assert_eq!(ran.code, Some(1), "{line}\n{}{}", ran.stdout, ran.stderr);
+    }
+
+    project.javac_files(
+        "drivers",
+        &["-g"],
+        &[examples(""), vec![testdata("verify/Drivers.java")]].concat(),
+    );
+    project.libraries.extend(jars(&[xtask::jars::ASM]));
+    project.javac_files("mutator", &[], &[testdata("verify/Mutants.java")]);
+    let (count, names) = (
+        std::env::var("THREADCHECK_MUTANTS").unwrap_or("2".into()),
+        Vec::from_iter(texts.iter().map(|text| text.0)),
+    );
+    let mutants =
+        project.java("mutator", &format!("Mutants {count} {}", names.join(" "))).ok().stdout;
+    let verdicts: Vec<_> = mutants
+        .lines()
+        .map(|folder| (folder, verify(&project, &format!("{folder} classes")).code))
+        .collect();
+    println!(
+        "{names:?}: {} variants; {} broken mutants, {} refuted",
+        variants.len(),
+        verdicts.len(),
+        verdicts.iter().filter(|own| own.1 == Some(1)).count()
+    );
+    assert!(
+        !verdicts.is_empty() && verdicts.iter().all(|own| matches!(own.1, Some(1 | 3))),
+        "{verdicts:?}"
+    );
+}
+
+#[test]
+fn the_minesweeper_uses_three_plugins() {
+    check_example(&examples("minesweeper"));
+}
+
+#[test]
+fn the_pool_needs_no_prover() {
+    check_example(&examples("pool"));
+    let project = compiled(&examples("pool"));
+    project.run(project.command().args(["verify", "classes"]).env("PATH", "")).ok();
+}
+
+#[test]
+fn linked_structures() {
+    examples("linked").chunks(1).for_each(check_example);
+}
+
+/// Compares the verdicts with the comments beside the code, and returns the report.
+fn check_comments(name: &str) -> serde_json::Value {
+    let source = testdata(&format!("verify/{name}.java"));
+    let report =
+        verify(&compiled(std::slice::from_ref(&source)), "classes --format json").exits(1).json();
+    let refuted = report["findings"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|own| format!("{} {}", own["message"].as_str().unwrap(), own["chain"]));
+    let mut told: Vec<_> = refuted
+        .chain(report["unknown"].as_array().unwrap().iter().map(|own| own.as_str().unwrap().into()))
+        .collect();
+    let (text, mut missing) = (fs::read_to_string(source).unwrap(), Vec::new());
+    for (number, line) in (1..).zip(text.lines()).skip(1) {
+        let Some((verdict, words)) =
+            line.split_once(" // ").and_then(|(_, comment)| comment.split_once(": "))
+        else {
+            continue;
+        };
+        // What is about a whole class has no line.
+        let class = line.strip_prefix("final class ").and_then(|rest| rest.split(' ').next());
+        let place = class.map_or(format!(".java:{number}): {verdict}"), |class| {
+            format!("{class} ({name}.java): {verdict}")
+        });
+        missing.extend(
+            (!told.iter().any(|own| own.contains(&place) && own.contains(words))).then_some(line),
+        );
+        told.retain(|own| !own.contains(&place));
+    }
+    assert!(missing.is_empty() && told.is_empty(), "missing: {missing:#?}\nunexpected: {told:#?}");
+    report
+}
+
+#[test]
+fn overflow_escapes_callbacks_frames_and_overrides() {
+    assert!(check_comments("Framework")["assumed"].to_string().contains("the lemma `count < 10`"));
+}
+
+#[test]
+fn threading_rules_are_followed_through_calls_locks_and_hand_offs() {
+    insta::assert_snapshot!(check_comments("Threading")["summary"].as_str().unwrap());
+}
+
+#[test]
+fn faults_point_into_the_formula() {
+    let project = compiled(&[testdata("errors/Formulas.java")]);
+    insta::assert_snapshot!(verify(&project, "classes").exits(2).stderr);
+    project.threadcheck("instrument classes").ok().says("no @Requires is checked at run time");
+    let stated = |formula: &str| {
+        format!(
+            "import threadcheck.verify.*; @Verified(Plugin.FLAG) @Invariant(\"{formula}\") class F {{}}"
+        )
+    };
+    for (formula, words) in [
+        ("a &&", "expected a value, and found the end"),
+        (&"(".repeat(60_000), "nested past the limit"),
+    ] {
+        project.javac("other", &[("F", &stated(formula))]);
+        verify(&project, "other").exits(2).says(words);
+    }
+}
+
+#[test]
+fn a_refutation_shows_its_heap() {
+    let (project, source) = (
+        Project::new(),
+        fs::read_to_string(testdata("examples/verified/linked/Singly.java")).unwrap(),
+    );
+    project.javac("classes", &[("Singly", &source.replace("node.next = null; //", "//"))]);
+    verify(&project, "classes --emit out -o out/found.sarif")
+        .exits(1)
+        .says("no two @Backbone fields")
+        .says("next = Node#");
+    assert!(
+        project.text("out/refuted-1.dot").contains("[label=\"next\"]")
+            && project.text("out/found.sarif").contains("Singly.java")
+    );
+}
+
+#[test]
+fn a_failing_prover_gives_unknown_and_conditions_can_be_proved_by_hand() {
+    let project = Project::new();
+    let source = "import threadcheck.verify.*; @Verified(Plugin.THEOREM) class A { @Requires(\"0 <= a && a < 9\") @Ensures(\"result > a\") static int next(int a) { return a + 1; } }";
+    project.javac("classes", &[("A", source)]);
+    let with = |prover: &str| {
+        project
+            .run(project.command().args([
+                "verify",
+                "classes",
+                "--time-limit",
+                "1",
+                "--prover",
+                prover,
+            ]))
+            .exits(3)
+    };
+    with("absent").says("install Z3");
+    with("sh -c 'kill -SEGV $$'").says("failed with");
+    with("sh -c 'exec sleep 60'").says("no answer after 1 s");
+    with("sh -c 'echo unknown'").says("gave up");
+
+    let report =
+        verify(&project, "classes --prover absent --emit open --format json").exits(3).json();
+    let open = report["obligations"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .find(|own| own["verdict"] == "unknown")
+        .unwrap();
+    let hash = open["conditions"][0].as_str().unwrap();
+    assert!(project.text(&format!("open/C{hash}.thy")).starts_with(&format!("theory C{hash}")));
+    let mut z3 = std::process::Command::new("z3");
+    assert_eq!(
+        project.run(z3.env("PATH", project.search_path()).arg(format!("open/C{hash}.smt2"))).stdout,
+        "unsat\n"
+    );
+    project.write("threadcheck.toml", format!("proved-by-hand = [\"{hash}\"]"));
+    project.javac("classes", &[("A", &format!("\n\n{source}"))]);
+    verify(&project, "classes --prover absent").ok().says("was proved by hand");
+    project.write(".threadcheck-proofs.json", "{");
+    project.javac("classes", &[("A", &source.replace("a + 1", "a + 2"))]);
+    verify(&project, "classes").ok().says("is not open").says("everything is proved again");
+
+    let project = compiled(&examples("linked")[..1]);
+    project
+        .run(project.command().args(["verify", "classes"]).env("PATH", project.path("none")))
+        .exits(3)
+        .says("MONA");
+}

@@ -1,0 +1,69 @@
+// A line with `// refuted:` gets that verdict, with those words.
+import java.awt.EventQueue;
+import java.util.concurrent.Executor;
+import java.util.concurrent.locks.ReentrantLock;
+import threadcheck.Combine;
+import threadcheck.predicates.*;
+
+public class Threading {
+    @Combine(Combine.Mode.OR)
+    @interface UiOrLoader {
+        OnlyEventThread ui() default @OnlyEventThread;
+        OnlyThreadWithName loader() default @OnlyThreadWithName("loader");
+    }
+
+    private final ReentrantLock lock = new ReentrantLock();
+
+    @OnlyEventThread static void paint() {}
+    @NotEventThread static void fetch() {}
+    @UiOrLoader static void load() {}
+    @OnlySynchronizedThis void update() {}
+    @NotSynchronizedThis void announce() {}
+    @Holding("lock") void count() {}
+
+    private static void helper() { paint(); } // refuted: it is the body of a new thread
+    private static void onUi() { load(); }
+    private static boolean isUi() { return EventQueue.isDispatchThread(); }
+    private static void either(boolean direct) { if (direct) paint(); }
+
+    @OnlyEventThread static void click() {
+        onUi();
+        fetch(); // refuted: Threading.click() has @OnlyEventThread
+    }
+
+    @OnlyThreadWithName("worker") static void work() { load(); }
+
+    @NotEventThread @OnlyThreadWithName("worker") static void compound() { load(); } // refuted: @UiOrLoader
+
+    @NotEventThread static void background(Executor executor) {
+        if (EventQueue.isDispatchThread()) paint();
+        if (isUi()) paint();
+        either(false);
+        EventQueue.invokeLater(() -> paint());
+        EventQueue.invokeLater(() -> fetch()); // refuted: it is handed to the event thread
+        executor.execute(() -> paint());
+        new Thread(() -> load(), "loader").start();
+        new Thread(() -> helper()).start();
+    }
+
+    void locks(Threading other) {
+        synchronized (this) {
+            update();
+            other.update();
+            announce(); // refuted: @NotSynchronizedThis
+        }
+        announce();
+        lock.lock();
+        try { count(); } finally { lock.unlock(); }
+        if (lock.tryLock()) { count(); lock.unlock(); }
+    }
+
+    private void acquire() { lock.lock(); }
+
+    public static void main(String[] args) {
+        Threading own = new Threading();
+        own.update(); // refuted: the program starts there
+        own.acquire();
+        own.count();
+    }
+}
