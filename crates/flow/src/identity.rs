@@ -193,7 +193,8 @@ impl<'w> Identities<'w> {
         graph.extend_with_edges(
             (0..number(count)).flat_map(|from| self.calls(from).map(move |(_, to)| (from, to))),
         );
-        let mut all = vec![Rc::new(Set::new()); count];
+        let none = Rc::new(Set::new());
+        let mut all = vec![none; count];
         // Callees come first.
         for component in kosaraju_scc(&graph) {
             let mut reached = Set::new();

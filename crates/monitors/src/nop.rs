@@ -100,14 +100,14 @@ impl Question<'_> {
 
         let machine = self.machine;
         let mut possible = vec![Vec::new(); graph.nodes.len()];
-        for node in 0..entries {
+        for (node, first) in possible.iter_mut().enumerate().take(entries) {
             let before = Step::Any(everywhere & self.born(&followed, graph.nodes[node].1));
             pass(
                 &[machine.initial],
                 before,
                 |states, symbol| machine.after(states, symbol),
                 None,
-                &mut possible[node],
+                first,
             )?;
         }
         spread(&graph.edges, &mut possible, |states, symbol| machine.after(states, symbol), None)?;

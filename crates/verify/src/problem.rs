@@ -40,7 +40,7 @@ impl Problem {
         let stated =
             condition.assumed.iter().map(|formula| skolemizer.formula(formula)).chain([goal]);
         let mut formulas: Vec<_> = stated.flat_map(|formula| split(&formula)).collect();
-        formulas.extend(background(&formulas, &|classes| catalog.relation(classes)));
+        formulas.extend(background(&formulas, |classes| catalog.relation(classes)));
         let hash =
             format!("{:032x}", xxhash_rust::xxh3::xxh3_128(smt::script(&formulas, &[]).as_bytes()));
         Self { condition, formulas, witnesses, hash }

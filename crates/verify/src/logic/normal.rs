@@ -95,7 +95,7 @@ pub(crate) fn counted(own: u32, count: usize, body: &Term, value: bool) -> Term 
 /// object, given whether it is of each of two classes.
 pub(crate) fn background(
     formulas: &[Term],
-    relation: &dyn Fn([(&str, &Term); 2]) -> Term,
+    relation: impl Fn([(&str, &Term); 2]) -> Term,
 ) -> Vec<Term> {
     let (mut facts, mut seen, mut classes) =
         (Vec::new(), FxHashSet::default(), Vec::<(String, Term)>::new());

@@ -110,7 +110,8 @@ impl<'p> Walker<'_, 'p> {
         result.into_iter().for_each(|word| {
             state.push(word.term, if descriptor::is_reference(field) { &word.field } else { field })
         });
-        Ok(state.frame().at += 1)
+        state.frame().at += 1;
+        Ok(())
     }
 
     pub(super) fn call(
@@ -174,7 +175,10 @@ impl<'p> Walker<'_, 'p> {
             }
         }
         match (callee, listing) {
-            (_, Some(listing)) => return Ok(self.enter(state, listing, words, promise)),
+            (_, Some(listing)) => {
+                self.enter(state, listing, words, promise);
+                return Ok(());
+            }
             (Some(callee), _)
                 if contract.is_some() || self.catalog.module_of(&callee.0.name).is_some() =>
             {
@@ -183,7 +187,8 @@ impl<'p> Walker<'_, 'p> {
             (Some(callee), _) if self.call_library(state, callee, &words)? => {}
             _ => self.call_unknown(state, &name, &words, result)?,
         }
-        Ok(state.frame().at += 1)
+        state.frame().at += 1;
+        Ok(())
     }
 
     /// The code of a method of this module, or of one without a contract, that is sure to be the one called.
@@ -317,7 +322,8 @@ impl<'p> Walker<'_, 'p> {
         if descriptor::is_reference(field) {
             self.receive(state, &result, field)?;
         }
-        Ok(state.push(result, field))
+        state.push(result, field);
+        Ok(())
     }
 
     fn may_throw(&mut self, state: &mut State<'p>, name: &str) -> Step {

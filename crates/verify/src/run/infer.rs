@@ -182,7 +182,7 @@ impl Walker<'_, '_> {
                         .collect();
                     assumed.extend(background(
                         &[&assumed[..], &guesses.facts, &objects].concat(),
-                        &|classes| self.catalog.relation(classes),
+                        |classes| self.catalog.relation(classes),
                     ));
                     assumed.retain(can_search);
                     let has_backbone = within(&assumed).iter().any(|term| {

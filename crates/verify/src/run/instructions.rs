@@ -33,7 +33,10 @@ impl<'p> Walker<'_, 'p> {
         let (opcode, pool) = (instruction.opcode(), &listing.file.pool);
         let jump = |to: usize| {
             let index = listing.index(to);
-            move |_: &mut Self, state: &mut State<'p>| Ok(state.frame().at = index)
+            move |_: &mut Self, state: &mut State<'p>| {
+                state.frame().at = index;
+                Ok(())
+            }
         };
         let targets: Vec<_> = instruction.targets().collect();
         match opcode {
@@ -92,7 +95,8 @@ impl<'p> Walker<'_, 'p> {
             IADD..=152 if opcode != IINC => self.compute(state, opcode)?,
             _ => self.step_simply(state, &instruction, pool)?,
         }
-        Ok(state.frame().at += 1)
+        state.frame().at += 1;
+        Ok(())
     }
 
     fn step_simply(
@@ -181,7 +185,8 @@ impl<'p> Walker<'_, 'p> {
                     _ => Catalog::is_of(&class, &word.term),
                 };
                 if opcode == INSTANCEOF {
-                    return Ok(state.push(word.term.is_null().not().and(&is_of), "I"));
+                    state.push(word.term.is_null().not().and(&is_of), "I");
+                    return Ok(());
                 }
                 self.require(
                     state,
@@ -212,22 +217,27 @@ impl<'p> Walker<'_, 'p> {
     }
 
     fn load_constant(&mut self, state: &mut State<'p>, pool: &Pool<'_>, index: u16) -> Step {
-        let (name, field) = match pool.get(index)? {
-            Constant::Integer(value) => return Ok(state.push(Term::int(value), "I")),
-            Constant::Long(value) => return Ok(state.push(Term::int(value), "J")),
-            Constant::Float(_) => return Ok(state.push(Term::int(0), "F")),
-            Constant::Double(_) => return Ok(state.push(Term::int(0), "D")),
-            Constant::String(_) => (pool.string(index)?, descriptor::STRING),
-            Constant::Class(_) => (pool.class(index)?, descriptor::CLASS),
+        let start = heap::Heap::new(self.catalog, self.module);
+        let object = |name: &str, field: &'static str| {
+            let hole = Term::hole(0, Sort::Ref);
+            let fact = start.is_a(field, &hole).and(&start.has(&Part::Private, &hole).not());
+            (
+                Symbol { fact: Some(fact), ..Symbol::new(format!("{field}{name}"), 0, Sort::Ref) }
+                    .apply(Vec::new()),
+                field,
+            )
+        };
+        let (value, field) = match pool.get(index)? {
+            Constant::Integer(value) => (Term::int(value), "I"),
+            Constant::Long(value) => (Term::int(value), "J"),
+            Constant::Float(_) => (Term::int(0), "F"),
+            Constant::Double(_) => (Term::int(0), "D"),
+            Constant::String(_) => object(&pool.string(index)?, descriptor::STRING),
+            Constant::Class(_) => object(&pool.class(index)?, descriptor::CLASS),
             _ => return Err(Stop::Unsupported("the code has a dynamic constant".into())),
         };
-        let (start, hole) = (heap::Heap::new(self.catalog, self.module), Term::hole(0, Sort::Ref));
-        let fact = start.is_a(field, &hole).and(&start.has(&Part::Private, &hole).not());
-        Ok(state.push(
-            Symbol { fact: Some(fact), ..Symbol::new(format!("{field}{name}"), 0, Sort::Ref) }
-                .apply(Vec::new()),
-            field,
-        ))
+        state.push(value, field);
+        Ok(())
     }
 
     /// Goes to the handler, in this call or an outer one.

@@ -115,7 +115,10 @@ impl<'p> Walker<'_, 'p> {
                 cuts[passed].1 += 1;
                 if cuts[passed].1 < ROUNDS { Ok(()) } else { Err(Stop::Done) }
             }
-            None if self.is_bounded => Ok(cuts.push((at, 0))),
+            None if self.is_bounded => {
+                cuts.push((at, 0));
+                Ok(())
+            }
             Some(passed) => {
                 let number = cuts[passed].1;
                 self.come_back(state, number).and(Err(Stop::Done))
@@ -255,7 +258,8 @@ impl<'p> Walker<'_, 'p> {
         }
         let before = before.clone();
         let arrival = self.arrival(state, &before)?;
-        Ok(self.loops[number].arrivals.push(arrival))
+        self.loops[number].arrivals.push(arrival);
+        Ok(())
     }
 
     fn arrival(&self, state: &State<'p>, before: &State<'p>) -> Step<(Condition, Guesses)> {

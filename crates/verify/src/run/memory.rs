@@ -258,6 +258,7 @@ impl<'p> Walker<'_, 'p> {
         )?;
         self.receive(state, &array, "[I")?;
         state.heap.store(Part::Elements('I'), std::slice::from_ref(&array), &cases);
-        Ok(state.push(array, "[I"))
+        state.push(array, "[I");
+        Ok(())
     }
 }

@@ -2,22 +2,19 @@
 
 use super::effects::Effects;
 use super::state::{Promise, State, Step, Stop, Walker, Word};
-use crate::condition::{Condition, Legend};
+use crate::condition::Condition;
 use crate::logic::term::{Sort, Term};
 use crate::plugins::{Cache, Plugin};
-use crate::spec::catalog::{Catalog, Contract, Field, Method, Module};
-use crate::spec::heap::{self, Extent, Heap, Part};
-use crate::spec::meaning::{Place, Scope, Value};
+use crate::spec::catalog::{Catalog, Contract, Field, Method, Module, Stated};
+use crate::spec::heap::{self, Heap, Part};
+use crate::spec::meaning::Scope;
 use crate::spec::obligations::Clause;
 use std::cell::RefCell;
 use std::collections::BTreeSet;
 use std::time::{Duration, Instant};
 use threadcheck_reader::class::Flags;
-use threadcheck_reader::descriptor::{self, binary_name, simple_name};
+use threadcheck_reader::descriptor::{self, binary_name};
 use threadcheck_reader::parameter_names;
-
-/// Elements of an array that a counterexample shows.
-const ELEMENTS_SHOWN: i32 = 4;
 
 #[derive(Clone, Copy)]
 pub(crate) enum Task<'p> {
@@ -141,7 +138,11 @@ impl<'p> Verifier<'_, 'p> {
 }
 
 impl<'p> Walker<'_, 'p> {
-    fn lemmas(&self, heap: &Heap<'p>, instance: Option<&Term>) -> Step<Vec<(Clause, bool)>> {
+    pub(super) fn lemmas(
+        &self,
+        heap: &Heap<'p>,
+        instance: Option<&Term>,
+    ) -> Step<Vec<(Clause, bool)>> {
         let (uses, lemmas) = (
             RefCell::default(),
             self.module
@@ -149,7 +150,7 @@ impl<'p> Walker<'_, 'p> {
                 .iter()
                 .filter(|lemma| instance.is_some() || !lemma.0.is_per_instance),
         );
-        let meaning = |stated: &crate::spec::catalog::Stated| {
+        let meaning = |stated: &Stated| {
             Scope::private(heap, instance, stated.is_per_instance, &uses)
                 .formula(&stated.formula.root)
         };
@@ -229,7 +230,8 @@ impl<'p> Walker<'_, 'p> {
         }
         let words =
             arguments.into_iter().zip(&types).map(|(term, field)| Word::new(term, field)).collect();
-        Ok(self.enter(state, listing, words, promise))
+        self.enter(state, listing, words, promise);
+        Ok(())
     }
 
     fn start_class(&mut self, state: &mut State<'p>) -> Step {
@@ -253,107 +255,15 @@ impl<'p> Walker<'_, 'p> {
             .transpose()?
             .flatten()
         {
-            Some(listing) => Ok(self.enter(state, listing, Vec::new(), promise)),
+            Some(listing) => {
+                self.enter(state, listing, Vec::new(), promise);
+                Ok(())
+            }
             None => self.show_invariants(state, "from the start").and(Err(Stop::Done)),
         }
     }
 
-    fn check_between(&mut self, state: &mut State<'p>) -> Step {
-        let this = state
-            .heap
-            .symbol("this", 0, &descriptor::of_class(&self.module.class().name))
-            .apply(Vec::new());
-        state.assume(&this.is_null().not())?;
-        self.instance = Some(this.clone());
-        self.on_entry = self.legend(&state.heap, Vec::new(), Some(&this))?.into();
-        state.take_invariants(Some(&this), true)?;
-        // A lemma about the class holds also where there is no instance.
-        let mut alone = State { assumed: Vec::new(), forests: Vec::new(), ..state.clone() };
-        alone.take_invariants(None, true)?;
-        for ((Clause { text, term }, is_assumed), (stated, _)) in
-            self.lemmas(&state.heap, Some(&this))?.into_iter().zip(&self.module.lemmas)
-        {
-            match is_assumed {
-                true => {
-                    _ = self.assumptions.insert(format!("the lemma {text} of {}", self.subject))
-                }
-                false => self.note(
-                    if stated.is_per_instance { state } else { &alone },
-                    "lemma",
-                    format!("the lemma holds: {text}"),
-                    term.clone(),
-                    None,
-                ),
-            }
-            if !stated.is_per_instance {
-                alone.assume(&term)?;
-            }
-            state.assume(&term)?;
-        }
-        let (before, mut causes) = (state.heap.clone(), Vec::new());
-        self.forget_foreign(state);
-        let is_foreign =
-            |number: &usize| self.module.definitions.iter().all(|own| own.0 != *number);
-        for number in (0..self.catalog.abstracts.len()).filter(is_foreign) {
-            let (own, part, stamp) =
-                (&self.catalog.abstracts[number], Part::Abstract(number), state.next_stamp());
-            let changer = self.outside_changer(number);
-            if own.is_per_instance || changer.is_some() {
-                state.heap.forget(Extent::Part(part.clone(), None), stamp);
-            }
-            if own.is_per_instance {
-                let function = before
-                    .function(&Part::Private)
-                    .ite(&before.function(&part), &state.heap.function(&part));
-                state.heap.define(part, None, function);
-            }
-            causes.extend(changer);
-        }
-        let fields =
-            self.module.mentioned.iter().filter(|field| !before.owns(field) && !field.is_final);
-        causes.extend(fields.map(|field| format!("other code can write `{}`", field.name)));
-        causes.push("it may read an object or array that other code has too".into());
-        state.doubt = Some(causes.join(", or "));
-        self.show_invariants(state, "whatever other code does")?;
-        let foreign: Vec<_> = (0..self.catalog.abstracts.len())
-            .filter(is_foreign)
-            .map(|number| (number, None))
-            .collect();
-        let own = (0..self.catalog.abstracts.len()).filter(|number| !is_foreign(number));
-        for (Clause { text, term }, _) in
-            state.heap.frame(&before, Some(&this), &foreign)?.into_iter().zip(own)
-        {
-            self.note(state, "escape", format!("other code cannot change {text}"), term, None);
-        }
-        Err(Stop::Done)
-    }
-
-    /// Says who, apart from this module and its own, calls a method that changes a static set directly.
-    fn outside_changer(&self, number: usize) -> Option<String> {
-        let own = &self.catalog.abstracts[number];
-        let owner = self.catalog.module_of(&own.owner).filter(|_| !own.is_per_instance)?;
-        let names = |formula: &crate::spec::formula::Formula| {
-            formula.text.rsplit('.').next().is_some_and(|name| name.trim() == own.name)
-        };
-        let changers = self
-            .catalog
-            .contracts
-            .iter()
-            .filter(|(key, contract)| owner.has(&key.0) && contract.modifies.iter().any(names));
-        let users = changers
-            .filter_map(|(key, _)| self.effects.users.get(key))
-            .flatten()
-            .map(|user| user.0);
-        let outsider = users.filter(|class| !self.module.has(class) && !owner.has(class)).min()?;
-        Some(format!(
-            "{} can change {}.{}",
-            binary_name(outsider),
-            simple_name(&own.owner),
-            own.name
-        ))
-    }
-
-    fn show_invariants(&mut self, state: &State<'p>, when: &str) -> Step {
+    pub(super) fn show_invariants(&mut self, state: &State<'p>, when: &str) -> Step {
         for Clause { text, term } in state.heap.invariants(self.instance.as_ref())? {
             self.note(
                 state,
@@ -433,87 +343,5 @@ impl<'p> Walker<'_, 'p> {
             condition.at_failure.extend(result.clone().map(|result| ("result".into(), result)))
         });
         if is_last { Err(Stop::Done) } else { Ok(()) }
-    }
-
-    fn legend(
-        &self,
-        heap: &Heap<'p>,
-        mut named: Vec<(String, Term, String)>,
-        instance: Option<&Term>,
-    ) -> Step<Legend> {
-        let (mut legend, always, object) =
-            (Legend::default(), Term::bool(true), Term::hole(0, Sort::Ref));
-        for class in &self.module.classes {
-            let is_one = heap.is_a(&descriptor::of_class(&class.name), &object);
-            legend.classes.push((simple_name(&class.name).into(), is_one.clone()));
-            for field in class
-                .fields
-                .iter()
-                .filter(|field| !field.flags.any(Flags::SYNTHETIC))
-                .map(|field| Field::new(class, field))
-            {
-                let function = heap.function(&Part::Field(field.clone()));
-                match instance.filter(|_| class.name == self.module.class().name) {
-                    _ if field.is_static
-                        && field.is_final
-                        && !descriptor::is_reference(&field.descriptor) => {}
-                    _ if field.is_static => named.push((field.name, function, field.descriptor)),
-                    Some(this) => named.push((field.name, function.of(this), field.descriptor)),
-                    None => legend.properties.push((field.name, function, is_one.clone())),
-                }
-            }
-        }
-        let uses = RefCell::default();
-        let scope = Scope::new(self.module.class(), Place::Private, heap, instance, &uses);
-        for (number, own) in self.catalog.abstracts.iter().enumerate() {
-            let has_it = |own_field: &str| {
-                descriptor::class_of(own_field)
-                    .is_some_and(|class| self.catalog.program.is_subtype(class, &own.owner))
-            };
-            let holders = named
-                .iter()
-                .filter(|value| own.is_per_instance && has_it(&value.2))
-                .map(|value| (format!("{}.{}", value.0, own.name), Some(value.1.clone())));
-            for (name, holder) in holders
-                .chain((!own.is_per_instance).then(|| (own.name.clone(), None)))
-                .collect::<Vec<_>>()
-            {
-                match scope.abstraction(0, heap, number, holder.as_ref())? {
-                    Value::Set(set) => legend.properties.push((
-                        format!("in {}", name.trim_start_matches("this.")),
-                        set.clone(),
-                        set,
-                    )),
-                    Value::Plain(holds, _) => legend.values.push((name, holds, always.clone())),
-                    Value::Class(_) => {}
-                }
-            }
-        }
-        for (name, term, field) in named {
-            legend.values.push((name.clone(), term.clone(), always.clone()));
-            if field.starts_with('[') {
-                let (is_there, length) = (term.is_null().not(), heap::length(&term));
-                legend.values.push((format!("{name}.length"), length.clone(), is_there.clone()));
-                let element = |at| {
-                    (
-                        format!("{name}[{at}]"),
-                        heap.read(&heap::elements(&field), &[term.clone(), Term::int(at)]),
-                        is_there.and(&Term::int(at).is_below(&length)),
-                    )
-                };
-                legend.values.extend((0..ELEMENTS_SHOWN).map(element));
-            }
-        }
-        let enums = self
-            .module
-            .mentioned
-            .iter()
-            .filter_map(|field| descriptor::class_of(&field.descriptor))
-            .flat_map(|class| self.catalog.constants(class));
-        legend.classes.extend(enums.map(|constant| {
-            (format!("={}", constant.name), heap.function(&Part::Field(constant)).equals(&object))
-        }));
-        legend.values.dedup_by(|a, b| a.0 == b.0);
-        Ok(legend)
     }
 }

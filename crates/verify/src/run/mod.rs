@@ -1,9 +1,11 @@
 //! Runs a method's bytecode on symbols, and leaves one condition for each path and obligation.
 
+mod between;
 mod calls;
 pub(crate) mod effects;
 mod infer;
 mod instructions;
+mod legend;
 mod library;
 mod listing;
 pub(crate) mod loops;

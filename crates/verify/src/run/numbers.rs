@@ -68,7 +68,8 @@ impl<'p> Walker<'_, 'p> {
         let is_floating = |field: &str| matches!(field, "F" | "D");
         if is_floating(field) || is_floating(&operands[0].field) {
             let value = state.vague(field, FLOATING);
-            return Ok(state.push(value, field));
+            state.push(value, field);
+            return Ok(());
         }
         let (zero, (least, most)) = (Term::int(0), range(field));
         let distance =
@@ -109,6 +110,7 @@ impl<'p> Walker<'_, 'p> {
         };
         let value =
             value.unwrap_or_else(|| state.vague(field, "this operation on bits is not modelled"));
-        Ok(state.push(value, field))
+        state.push(value, field);
+        Ok(())
     }
 }

@@ -50,13 +50,22 @@ impl Rule {
         if is_negated { Self::Compound(Mode::Not, vec![self]) } else { self }
     }
 
-    /// `this` and `arguments` are what the contract's `self` and `args` stand for.
-    pub(super) fn of(contract: &Contract, this: Option<&Path>, arguments: &[Option<Path>]) -> Self {
+    /// `this` and `arguments` are what the contract's `self` and `args` stand for. With
+    /// `is_swing`, that `self` is sure to be a Swing component.
+    pub(super) fn of(
+        contract: &Contract,
+        this: Option<&Path>,
+        arguments: &[Option<Path>],
+        is_swing: bool,
+    ) -> Self {
         let call = match &contract.test {
             Test::Compound(mode, operands) => {
                 return Self::Compound(
                     *mode,
-                    operands.iter().map(|own| Self::of(&own.contract, this, arguments)).collect(),
+                    operands
+                        .iter()
+                        .map(|own| Self::of(&own.contract, this, arguments, is_swing))
+                        .collect(),
                 );
             }
             Test::Lock(lock) => {
@@ -77,6 +86,7 @@ impl Rule {
             name,
             &call.values[..],
         ) {
+            (Some("Swing"), "ifSwing", _) if is_swing => event_thread,
             (Some("Swing"), ..) => Self::Compound(Mode::Or, vec![event_thread, Self::Opaque]),
             (Some("Threads"), "any", _) => Self::Compound(Mode::And, Vec::new()),
             (Some("Threads"), "isEventThread" | "isNotEventThread", _) => event_thread,

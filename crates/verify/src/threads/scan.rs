@@ -127,6 +127,9 @@ impl<'s, 'w, 'c> Scanner<'s, 'w, 'c> {
             .rules
             .entry(symbol)
             .or_insert_with(|| self.planner.required(owner, name, signature));
+        let is_a = |class| self.world.program.is_subtype(owner, class);
+        let is_swing = !contracts.is_empty()
+            && (is_a("javax/swing/JComponent") || is_a("javax/swing/RootPaneContainer"));
         // A constructor's rules hold once its object is there, and it may have hidden parameters.
         let (this, declared) = if name == "<init>" {
             (None, &[][..])
@@ -138,7 +141,7 @@ impl<'s, 'w, 'c> Scanner<'s, 'w, 'c> {
         };
         contracts
             .iter()
-            .map(|contract| (contract.label.clone(), Rule::of(contract, this, declared)))
+            .map(|contract| (contract.label.clone(), Rule::of(contract, this, declared, is_swing)))
             .collect()
     }
 
