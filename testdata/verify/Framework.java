@@ -134,3 +134,67 @@ final class Open { // unknown: other code can write `isRed`
 final class Unstarted { // refuted: from the start
     private static int count;
 }
+
+@Verified(Plugin.THEOREM)
+final class Referred implements java.util.function.IntConsumer {
+    @Requires("n >= 0")
+    private static void set(int n) {} // unknown: has a reference to it
+
+    static java.util.function.IntConsumer setter() { return Referred::set; }
+
+    @Requires("n >= 0")
+    public void accept(int n) {} // unknown: which has no contract
+}
+
+@Verified(Plugin.THEOREM)
+@Invariant("size > 0")
+final class Aborted {
+    static Aborted last;
+    private int size;
+
+    Aborted(int wanted) {
+        last = this;
+        if (wanted <= 0) throw new IllegalArgumentException(); // unknown: whose constructor throws
+        size = wanted;
+    }
+}
+
+@Verified(Plugin.THEOREM)
+@Invariant("size >= 0")
+final class Copied implements Cloneable { // unknown: `clone()`
+    private int size;
+
+    void describe(Object detail) {
+        size = -1;
+        new AssertionError(detail); // unknown: may call back
+        size = 0;
+    }
+}
+
+interface Positive {
+    @Ensures("result > 0")
+    int get();
+}
+
+class Negative {
+    public int get() { return -1; }
+}
+
+final class Heir extends Negative implements Positive {} // unknown: it has the method from Negative
+
+@Verified(Plugin.THEOREM)
+final class Outer {
+    private static final int[] TABLE = {1, 2};
+    private int count;
+
+    public final class Inner {
+        public int count() { return count; }
+    }
+
+    static int first() { return TABLE[0]; } // unknown: what the final `TABLE` holds
+
+    @Requires("items != null")
+    static java.util.function.IntSupplier later(int[] items) {
+        return () -> items.length; // unknown: what a lambda captures
+    }
+}

@@ -5,6 +5,7 @@
 
 mod condition;
 mod counterexample;
+mod gaps;
 mod logic;
 mod modules;
 mod plugins;

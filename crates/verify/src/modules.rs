@@ -3,6 +3,7 @@
 use crate::Options;
 use crate::condition::{Condition, Obligation};
 use crate::counterexample::Counterexample;
+use crate::gaps;
 use crate::plugins::{self, Answer, Cache, Plugin};
 use crate::problem::Problem;
 use crate::run::effects::Effects;
@@ -62,7 +63,7 @@ pub(crate) fn verify<'p>(catalog: &'p Catalog<'p>, options: &Options, cache: &Ca
     }
     run.note_unverified();
     if !run.outcome.modules.is_empty() {
-        run.outcome.assumptions.insert("classes are initialised first; no reflection, OutOfMemoryError, StackOverflowError or ArrayStoreException".into());
+        run.outcome.assumptions.insert("classes are initialised first; no reflection, deserialisation, finalizer, OutOfMemoryError, StackOverflowError or ArrayStoreException".into());
     }
     run.outcome
 }
@@ -137,6 +138,10 @@ impl<'p> Run<'_, 'p> {
             }
             if condition.goal.as_bool() == Some(true)
                 || is_bounded && condition.why_inexact().is_some()
+                || matches!(
+                    self.outcome.verdicts.get(&condition.obligation),
+                    Some(Verdict::Refuted(_))
+                )
             {
                 continue;
             }
@@ -156,8 +161,16 @@ impl<'p> Run<'_, 'p> {
             }
         }
         let options = self.options;
-        let answers: Vec<_> =
-            problems.par_iter().map(|problem| plugin.decide(problem, options)).collect();
+        let answers: Vec<_> = problems
+            .par_iter()
+            .map(|problem| {
+                if is_bounded {
+                    plugin.refute(problem, options)
+                } else {
+                    plugin.decide(problem, options)
+                }
+            })
+            .collect();
         self.outcome.decided += problems.len();
         for (problem, answer) in problems.into_iter().zip(answers) {
             let condition = &problem.condition;
@@ -189,46 +202,20 @@ impl<'p> Run<'_, 'p> {
         may_unroll
     }
 
-    /// Contracts among the inputs that nothing has verified.
+    /// Contracts among the inputs that nothing has verified, and the ways around the others.
     fn note_unverified(&mut self) {
         let catalog = self.catalog;
         let stated = catalog
             .contracts
             .keys()
             .filter_map(|(class, index)| Some(Method(catalog.program.class(class)?, *index)));
-        let in_modules = catalog
-            .modules
-            .iter()
-            .flat_map(|module| &module.classes)
-            .flat_map(|class| (0..class.methods.len()).map(|index| Method(class, index)));
-        let is_outside = |method: &Method<'_>| {
-            method.0.origin == Origin::Input
-                && catalog.module_of(&method.0.name).is_none()
-                && !method.member().flags.any(Flags::ABSTRACT)
-        };
-        for method in stated.chain(in_modules) {
-            if is_outside(&method) {
-                self.outcome.assumptions.insert(format!(
-                    "{} keeps its contract, though its class is not @Verified",
-                    method.name()
-                ));
-            }
-            for overrider in self.effects.overriders(method).into_iter().filter(is_outside) {
-                let (class, claim) =
-                    (overrider.0, format!("it keeps the contract of {}", method.name()));
-                let obligation = Obligation {
-                    class: class.name.clone(),
-                    source: class.source.clone(),
-                    line: overrider.member().line,
-                    subject: overrider.name(),
-                    rule: "ensures",
-                    claim,
-                };
-                self.outcome.verdicts.insert(
-                    obligation,
-                    Verdict::Unknown("its class is not @Verified".into(), Vec::new()),
-                );
-            }
-        }
+        let outside = stated.filter(|method| catalog.is_unverified(*method));
+        self.outcome.assumptions.extend(outside.map(|method| {
+            format!("{} keeps its contract, though its class is not @Verified", method.name())
+        }));
+        let gaps = gaps::find(catalog, self.effects).into_iter();
+        self.outcome
+            .verdicts
+            .extend(gaps.map(|(obligation, why)| (obligation, Verdict::Unknown(why, Vec::new()))));
     }
 }

@@ -29,6 +29,11 @@ pub(crate) trait Plugin: Sync {
     /// callee's `@Requires` at a call. It is proved if its formulas cannot all hold.
     fn decide(&self, problem: &Problem, options: &Options) -> Answer;
 
+    /// For a path through unrolled loops, where a proof is of no use.
+    fn refute(&self, problem: &Problem, options: &Options) -> Answer {
+        self.decide(problem, options)
+    }
+
     /// Properties of `Term::hole(0)` from which loop invariants are built. The list must have the
     /// same length in every state.
     fn predicates(&self, _now: &View<'_>, _before_loop: &View<'_>) -> Vec<Term> {

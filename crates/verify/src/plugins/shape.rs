@@ -8,6 +8,7 @@ use crate::logic::term::{Kind, Role, Sort, Term, within};
 use crate::problem::Problem;
 use crate::run::loops::View;
 use crate::spec::heap::{self, Part};
+use std::ops::RangeInclusive;
 use std::process::Command;
 use std::time::Instant;
 use threadcheck_reader::descriptor;
@@ -80,16 +81,23 @@ fn prove(problem: &Problem, formulas: &[Term], options: &Options) -> Result<bool
     }
 }
 
+fn search(problem: &Problem, sizes: RangeInclusive<usize>, options: &Options) -> Option<Answer> {
+    let (deadline, is_searchable) =
+        (Instant::now() + options.time_limit, problem.formulas.iter().all(can_search));
+    sizes
+        .filter(|_| is_searchable)
+        .find_map(|size| problem.search(&problem.formulas, size, deadline).flatten())
+        .map(Answer::Refuted)
+}
+
 impl Plugin for Shape {
+    fn refute(&self, problem: &Problem, options: &Options) -> Answer {
+        search(problem, 2..=SMALL, options)
+            .unwrap_or(Answer::Unknown("no small heap refutes it".into()))
+    }
+
     fn decide(&self, problem: &Problem, options: &Options) -> Answer {
-        let search = |sizes: std::ops::RangeInclusive<usize>| {
-            let (deadline, is_searchable) =
-                (Instant::now() + options.time_limit, problem.formulas.iter().all(can_search));
-            sizes
-                .filter(|_| is_searchable)
-                .find_map(|size| problem.search(&problem.formulas, size, deadline).flatten())
-                .map(Answer::Refuted)
-        };
+        let search = |sizes| search(problem, sizes, options);
         if let Some(refuted) = search(2..=SMALL) {
             return refuted;
         }

@@ -37,7 +37,7 @@ pub(super) struct Reach {
 pub(crate) struct Effects<'p> {
     catalog: &'p Catalog<'p>,
     /// For each method of a module, the classes that call it or refer to it, each with whether it refers.
-    pub(super) users: FxHashMap<(String, usize), Vec<(&'p str, bool)>>,
+    pub(crate) users: FxHashMap<(String, usize), Vec<(&'p str, bool)>>,
 }
 
 impl<'p> Effects<'p> {
@@ -132,7 +132,7 @@ impl<'p> Effects<'p> {
         world.is_library(owner)
             && (world.is_pure(Symbol { owner, name, descriptor })
                 && member.name() != "requireNonNull"
-                || is_assertion
+                || takes_values && is_assertion
                 || takes_values && !is_overridden && HARMLESS.contains(&&*method.0.name))
     }
 

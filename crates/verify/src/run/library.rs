@@ -101,7 +101,11 @@ impl<'p> Walker<'_, 'p> {
             }
             _ if !self.effects.is_harmless(callee) => return Ok(false),
             (name, ..) => {
-                if name != "<init>" && callee.0.name != "threadcheck/verify/Spec" {
+                let always_returns = name == "<init>"
+                    && (member.descriptor() == "()V"
+                        || callee.0.name == "java/lang/Enum"
+                        || self.catalog.program.is_subtype(&callee.0.name, "java/lang/Throwable"));
+                if !always_returns && callee.0.name != "threadcheck/verify/Spec" {
                     self.assumptions.insert(format!(
                         "{} returns, and runs none of the program's code",
                         callee.name()

@@ -168,7 +168,19 @@ impl<'p> Walker<'_, 'p> {
             }
             None if field.name.starts_with("$SwitchMap$") => self.switch_map(state, &field)?,
             None => {
+                let is_outer = field.is_final && field.name.starts_with("this$");
+                if field.is_final
+                    && descriptor::is_reference(&descriptor)
+                    && field.owner == self.module.class().name
+                    && !self.module.mentioned.contains(&field)
+                {
+                    state.doubt =
+                        Some(format!("no @Invariant says what the final `{}` holds", field.name));
+                }
                 let value = state.heap.read(&Part::Field(field), at);
+                if is_outer {
+                    state.assume(&value.is_null().not())?;
+                }
                 if !is_private && descriptor::is_reference(&descriptor) {
                     self.receive(state, &value, &descriptor)?;
                 }

@@ -175,6 +175,9 @@ impl<'p> Walker<'_, 'p> {
             .ok_or_else(|| Stop::Unsupported("the method is native".into()))?;
         let (member, types) = (method.member(), method.types());
         let (is_new, has_this) = (member.name() == "<init>", !member.is_static());
+        if member.flags.any(Flags::SYNTHETIC) && member.name().contains("lambda$") {
+            state.doubt = Some("nothing is known of what a lambda captures and is given".into());
+        }
         let mut arguments: Vec<_> = types
             .iter()
             .enumerate()
@@ -327,8 +330,12 @@ impl<'p> Walker<'_, 'p> {
                 );
             }
         }
-        // An object whose constructor throws is not used.
-        if is_last && throws && member.name() == "<init>" {
+        // An object whose constructor throws is not used, unless it was handed out.
+        let is_aborted = is_last && throws && member.name() == "<init>";
+        if is_aborted && self.effects.leaks_this(&method.0.name) {
+            state.doubt = Some("other code may have the object whose constructor throws".into());
+            self.show_invariants(state, "when the method throws")?;
+        } else if is_aborted {
             let instance = self.instance.take();
             let shown = self.show_invariants(state, "when the method throws");
             self.instance = instance;

@@ -5,7 +5,7 @@ use crate::logic::term::{Role, Sort, Symbol, Term};
 use rustc_hash::{FxHashMap, FxHashSet};
 use threadcheck_flow::World;
 use threadcheck_reader::class::Flags;
-use threadcheck_reader::{ClassSummary, MemberSummary, Program, descriptor, limits};
+use threadcheck_reader::{ClassSummary, MemberSummary, Origin, Program, descriptor, limits};
 
 /// The class that every array is of.
 pub(crate) const ARRAY: &str = "[";
@@ -166,8 +166,14 @@ impl<'p> Catalog<'p> {
         self.lineage(class).iter().find_map(declared)
     }
 
-    /// The method's own contract if it has one, and then those of the methods that it overrides.
-    pub(crate) fn contracts_of(&self, method: Method<'p>) -> Vec<(Method<'p>, &Contract)> {
+    /// Whether it has code among the inputs, in no module.
+    pub(crate) fn is_unverified(&self, method: Method<'_>) -> bool {
+        method.0.origin == Origin::Input
+            && self.module_of(&method.0.name).is_none()
+            && !method.member().flags.any(Flags::ABSTRACT)
+    }
+
+    pub(crate) fn overridden(&self, method: Method<'p>) -> Vec<Method<'p>> {
         let member = method.member();
         let is_virtual = |member: &MemberSummary| {
             !member.flags.any(Flags::STATIC | Flags::PRIVATE) && member.name() != "<init>"
@@ -182,15 +188,19 @@ impl<'p> Catalog<'p> {
                 .find_map(|signature| above.method_index(member.name(), signature))
                 .map(|index| Method(above, index))
         };
-        let above = self
-            .program
+        self.program
             .ancestors(method.0)
             .into_iter()
             .filter_map(overridden)
-            .filter(|above| is_virtual(member) && is_virtual(above.member()));
+            .filter(|above| is_virtual(member) && is_virtual(above.member()))
+            .collect()
+    }
+
+    /// The method's own contract if it has one, and then those of the methods that it overrides.
+    pub(crate) fn contracts_of(&self, method: Method<'p>) -> Vec<(Method<'p>, &Contract)> {
         [method]
             .into_iter()
-            .chain(above)
+            .chain(self.overridden(method))
             .filter_map(|method| Some((method, self.contracts.get(&method.key())?)))
             .collect()
     }

@@ -27,7 +27,7 @@ public final class Skipping {
         Node stop = first;
         while (stop.express != null && stop.express.key < key) stop = stop.express;
         Node before = stop;
-        while (before.next != stop.express && before.next.key < key) before = before.next; // wrong: while (before.next != null && before.next.key < key) before = before.next;
+        while (before.next != stop.express && before.next.key < key) before = before.next; // wrong: while (before.next != null) before = before.next;
         Node node = new Node();
         node.key = key;
         node.next = before.next;
