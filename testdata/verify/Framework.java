@@ -168,7 +168,7 @@ final class Copied implements Cloneable { // unknown: `clone()`
         size = -1;
         new AssertionError(detail); // unknown: may call back
         size = 0;
-    }
+    } // unknown: may call back
 }
 
 interface Positive {

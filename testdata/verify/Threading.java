@@ -58,6 +58,15 @@ public class Threading {
         if (lock.tryLock()) { count(); lock.unlock(); }
     }
 
+    private static void demandUi() {
+        if (!EventQueue.isDispatchThread()) throw new IllegalStateException();
+    }
+
+    void neverBroken() {
+        EventQueue.invokeLater(new Thread(() -> paint()));
+        new Thread(() -> { demandUi(); paint(); }).start();
+    }
+
     private void acquire() { lock.lock(); }
 
     public static void main(String[] args) {

@@ -67,7 +67,9 @@ fn check_example(sources: &[PathBuf]) {
         project.java("mutator", &format!("Mutants {count} {}", names.join(" "))).ok().stdout;
     let verdicts: Vec<_> = mutants
         .lines()
-        .map(|folder| (folder, verify(&project, &format!("{folder} classes")).code))
+        .map(|folder| {
+            (folder, project.threadcheck(&format!("verify --time-limit 10 {folder} classes")).code)
+        })
         .collect();
     println!(
         "{names:?}: {} variants; {} broken mutants, {} refuted",

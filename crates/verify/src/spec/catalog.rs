@@ -47,6 +47,7 @@ pub(crate) struct Stated {
     pub(crate) is_per_instance: bool,
 }
 
+#[derive(Default)]
 pub(crate) struct Module<'p> {
     /// The name of its `Plugin` constant.
     pub(crate) plugin: String,
@@ -268,27 +269,7 @@ impl<'p> Catalog<'p> {
 impl<'p> Module<'p> {
     /// Stands for a class that is in no module.
     pub(crate) fn outside(class: &'p ClassSummary) -> Self {
-        let (
-            plugin,
-            definitions,
-            invariants,
-            lemmas,
-            backbone,
-            constraints,
-            mentioned,
-            per_instance,
-        ) = Default::default();
-        Self {
-            plugin,
-            classes: vec![class],
-            definitions,
-            invariants,
-            lemmas,
-            backbone,
-            constraints,
-            mentioned,
-            per_instance,
-        }
+        Self { classes: vec![class], ..Self::default() }
     }
 }
 

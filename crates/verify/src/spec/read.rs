@@ -217,17 +217,13 @@ impl<'p> Reader<'_, 'p> {
                 is_inside(inner) && !inner.flags.any(Flags::ENUM | Flags::SYNTHETIC)
             }))
             .collect();
-        let (backbone, constraints, mentioned, per_instance) = Default::default();
         self.catalog.modules.push(Module {
             plugin: plugin.into(),
             classes,
             definitions,
             invariants,
             lemmas,
-            backbone,
-            constraints,
-            mentioned,
-            per_instance,
+            ..Module::default()
         });
     }
 

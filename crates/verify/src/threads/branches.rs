@@ -89,16 +89,48 @@ impl Method<'_, '_> {
         local
     }
 
+    /// Whether a call constructs a `Thread` that is used as a mere `Runnable`.
+    pub(super) fn makes_plain_task(&self, call: &ir::Call) -> bool {
+        let Paths { world, body, roots } = &self.paths;
+        let root = |value: &Value| value.map(|value| roots.of(value));
+        let uses = |own: &ir::Call| {
+            let at = own.arguments.iter().position(|own| root(own) == root(&call.arguments[0]));
+            match at {
+                Some(0) if own.dispatch != Dispatch::Static => world.name(own.method.name) == "run",
+                Some(_) => world.name(own.method.descriptor).contains("Ljava/lang/Runnable;"),
+                None => false,
+            }
+        };
+        world.name(call.method.name) == "<init>"
+            && body.statements.iter().any(|own| matches!(&own.op, Op::Call(own) if uses(own)))
+    }
+
+    fn is_about_thread(&self, op: &Op) -> bool {
+        const QUESTIONS: [&str; 5] = [
+            "currentThread",
+            "isEventDispatchThread",
+            "isDispatchThread",
+            "holdsLock",
+            "isHeldByCurrentThread",
+        ];
+        matches!(op, Op::Call(call) if QUESTIONS.contains(&self.paths.world.name(call.method.name)))
+    }
+
+    /// Whether the method's own code asks about the thread or a lock, and can throw.
+    pub(super) fn may_refuse(&self) -> bool {
+        let ops = || self.paths.body.statements.iter().map(|own| &own.op);
+        ops().any(|op| matches!(op, Op::Throw(_))) && ops().any(|op| self.is_about_thread(op))
+    }
+
     fn guard_of(&self, branch: usize) -> Guard {
         let (opcode, world) = (self.instructions[branch].opcode(), self.paths.world);
-        let is_about_thread = |op: &Op| matches!(op, Op::Call(call) if matches!(world.name(call.method.name), "currentThread" | "isEventDispatchThread" | "isDispatchThread" | "holdsLock"));
         let asks = || {
             self.paths
                 .body
                 .statements
                 .iter()
                 .enumerate()
-                .any(|(at, own)| is_about_thread(&own.op) && self.test(at + 1).is_none())
+                .any(|(at, own)| self.is_about_thread(&own.op) && self.test(at + 1).is_none())
         };
         match branch.checked_sub(1).map(|at| &self.paths.body.statements[at].op) {
             _ if self.test(branch).is_some_and(|(_, takes)| !takes) => Guard::None,

@@ -42,6 +42,8 @@ pub(super) struct Scan<'w> {
     pub(super) loose: Vec<Key>,
     /// Whether it returns with the locks that it was called with.
     is_balanced: bool,
+    /// Whether it may throw because of the thread or a lock, and so keep later calls from being made.
+    may_refuse: bool,
 }
 
 impl Scan<'_> {
@@ -183,6 +185,7 @@ impl<'s, 'w, 'c> Scanner<'s, 'w, 'c> {
             starts: Vec::new(),
             loose: Vec::new(),
             is_balanced: true,
+            may_refuse: false,
         };
         let (mut handed, is_selected) =
             (Vec::new(), self.planner.selects(&class.summary.name, summary.name()));
@@ -193,7 +196,9 @@ impl<'s, 'w, 'c> Scanner<'s, 'w, 'c> {
             let Op::Call(call) = &statement.op else { continue };
             self.names_can_change |= world.name(call.method.name) == "setName"
                 && world.program.is_subtype(world.name(call.method.owner), "java/lang/Thread");
-            if let Some(start) = starts::of_call(world, call.method) {
+            if let Some(start) =
+                starts::of_call(world, call.method).filter(|_| !method.makes_plain_task(call))
+            {
                 let name = call
                     .arguments
                     .last()
@@ -239,10 +244,13 @@ impl<'s, 'w, 'c> Scanner<'s, 'w, 'c> {
                     target,
                     local,
                     arguments,
-                    guard: guards[at],
+                    guard: if scan.may_refuse { Guard::Question } else { guards[at] },
                 });
             }
+            scan.may_refuse |=
+                target.and_then(|target| self.scan(target)).is_some_and(|callee| callee.may_refuse);
         }
+        scan.may_refuse |= method.may_refuse();
         self.handed_off.extend(scan.starts.iter().map(|own| own.0));
         let uses = |value: Value| {
             body.statements

@@ -32,7 +32,7 @@ public final class GrowingSet {
     public boolean add(Object e) {
         if (indexOf(e) >= 0) return true; // wrong: ;
         if (size == items.length) {
-            if (size > 1 << 29) return false; // wrong: ;
+            if (size > 1 << 29) return false;
             items = java.util.Arrays.copyOf(items, size + size + 1); // wrong: items = new Object[size + size + 1];
         }
         items[size++] = e;
