@@ -36,7 +36,7 @@ pub struct Call {
 
 pub struct Lambda {
     pub to: Var,
-    pub interface: NameId,
+    pub(crate) interface: NameId,
     /// The name of the interface's method.
     pub name: NameId,
     /// That method's descriptor.

@@ -24,10 +24,10 @@ pub(crate) struct Sources {
     /// Ready-made rules: swing, no-blocking-ui, jdk-protocols
     #[arg(long, value_name = "NAME", value_delimiter = ',')]
     preset: Vec<String>,
-    /// Put checks only into these: CLASS or CLASS#METHOD, with * and **
+    /// Apply rules only in these: CLASS or CLASS#METHOD, with * and **
     #[arg(long, value_name = "PATTERN")]
     include: Vec<String>,
-    /// Put no checks into these
+    /// Apply no rules in these
     #[arg(long, value_name = "PATTERN")]
     exclude: Vec<String>,
     /// The configuration [default: the nearest threadcheck.toml, from the current folder up]

@@ -6,6 +6,7 @@ pub(crate) mod floors;
 pub(crate) mod measure;
 mod monitors;
 mod peers;
+mod proofs;
 mod running;
 
 use anyhow::Result;
@@ -38,6 +39,8 @@ pub(crate) enum Part {
     Alias,
     /// Protocols at each level of analysis, beside AspectJ
     Monitors,
+    /// `verify` on the examples and on Guava
+    Proofs,
 }
 
 struct Bench {
@@ -131,6 +134,9 @@ pub(crate) fn run(parts: &[Part]) -> Result<()> {
     }
     if wants(Part::Monitors) {
         bench.monitors()?;
+    }
+    if wants(Part::Proofs) {
+        bench.proofs(&guava)?;
     }
     if wants(Part::Checks) { bench.running() } else { Ok(()) }
 }

@@ -11,6 +11,7 @@ use threadcheck_monitors::Monitors;
 use threadcheck_reader::descriptor::binary_name;
 use threadcheck_reader::{Diagnostic, Diagnostics};
 use threadcheck_synthesizer::Weaving;
+use threadcheck_verify::requirements;
 use threadcheck_writer::{Action, survey, transformed};
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
@@ -127,7 +128,11 @@ pub(crate) fn run(
             .help("run them with `instrument`");
         diagnostics.report(warning.subject("such as", binary_name(monitor)));
     }
-    let weaving = Weaving::default();
+    let mut weaving = Weaving::default();
+    requirements(
+        &World::new(&program, &|class| transformed(&program, Action::Strip, class)),
+        &mut weaving,
+    );
     let action = Action::Instrument { planner: &planner, weaving: &weaving, dump: None };
     survey(&program, action);
     planner.finish();

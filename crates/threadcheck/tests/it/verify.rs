@@ -230,3 +230,11 @@ fn a_failing_prover_gives_unknown_and_conditions_can_be_proved_by_hand() {
         .exits(3)
         .says("MONA");
 }
+
+#[test]
+fn explore_checks_what_is_required() {
+    let project = Project::new();
+    let source = "import threadcheck.verify.*; @Verified(Plugin.FLAG) @AbstractSet(\"Open = { Door d | d.isOpen }\") public class Door { private boolean isOpen; @Requires(\"door in Open\") static void shut(Door door) {} public static void main(String[] a) { shut(new Door()); } }";
+    project.javac("classes", &[("Door", source)]);
+    project.threadcheck("explore classes --main Door").exits(1).says("door in Open");
+}

@@ -16,6 +16,7 @@ use threadcheck_reader::descriptor::{self, OBJECT};
 use threadcheck_reader::opcode::*;
 use threadcheck_reader::{MemberRef, Origin};
 
+/// A call that lies deeper is known by its contract alone.
 const MOST_FRAMES: usize = 12;
 
 pub(super) fn pop_arguments(state: &mut State<'_>, types: &[&str]) -> Step<Vec<Word>> {

@@ -11,6 +11,7 @@ use std::time::Instant;
 
 /// Objects in a heap that is searched, counting null.
 const SIZE: usize = 7;
+/// A clause has one bit of a `u32` for each.
 const MOST_PREDICATES: usize = 32;
 
 /// The predicates that a clause has plain, and those that it has negated.
