@@ -26,6 +26,7 @@ use threadcheck_flow::World;
 use threadcheck_reader::Diagnostic;
 use threadcheck_report::{Baseline, Report};
 
+#[derive(Clone)]
 pub struct Options {
     /// A program and its arguments.
     pub prover: Vec<String>,

@@ -12,10 +12,12 @@ use crate::spec::catalog::{Catalog, Method, Module};
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 use std::collections::{BTreeMap, BTreeSet};
+use std::time::{Duration, Instant};
 use threadcheck_reader::class::Flags;
 use threadcheck_reader::descriptor::binary_name;
 use threadcheck_reader::{Diagnostic, Origin};
 
+const FIRST_TRY: Duration = Duration::from_secs(2);
 const CONFINING: [&str; 3] = ["ThreadConfined", "OnlyEventThread", "OnlyUiThread"];
 
 pub(crate) enum Verdict {
@@ -83,6 +85,29 @@ fn is_sequential(module: &Module<'_>, entries: &[Method<'_>]) -> bool {
     };
     module.class().annotations.iter().any(|annotation| is_confining(&annotation.class))
         || methods.all(is_locked)
+}
+
+/// A fault often makes a method's other conditions hard too. So each gets a short time first, and
+/// the slow ones get the rest only if none has failed.
+fn decide_all(plugin: &dyn Plugin, problems: &[Problem], options: &Options) -> Vec<Answer> {
+    let hurried = Options { time_limit: options.time_limit.min(FIRST_TRY), ..options.clone() };
+    let try_once = |problem: &Problem| {
+        let (start, answer) = (Instant::now(), plugin.decide(problem, &hurried));
+        let is_late = options.time_limit > FIRST_TRY && start.elapsed() >= FIRST_TRY;
+        Some(answer).filter(|answer| !is_late || !matches!(answer, Answer::Unknown(_)))
+    };
+    let first: Vec<_> = problems.par_iter().map(try_once).collect();
+    let has_failed = problems.iter().zip(&first).any(|(problem, answer)| {
+        matches!(answer, Some(Answer::Refuted(_))) && problem.condition.why_inexact().is_none()
+    });
+    let finish = |(problem, answer): (&Problem, Option<Answer>)| match answer {
+        Some(answer) => answer,
+        None if has_failed => Answer::Unknown(
+            "it is slow to decide; settle the method's other obligations first".into(),
+        ),
+        None => plugin.decide(problem, options),
+    };
+    problems.par_iter().zip(first).map(finish).collect()
 }
 
 impl<'p> Run<'_, 'p> {
@@ -161,16 +186,10 @@ impl<'p> Run<'_, 'p> {
             }
         }
         let options = self.options;
-        let answers: Vec<_> = problems
-            .par_iter()
-            .map(|problem| {
-                if is_bounded {
-                    plugin.refute(problem, options)
-                } else {
-                    plugin.decide(problem, options)
-                }
-            })
-            .collect();
+        let answers = match is_bounded {
+            true => problems.par_iter().map(|problem| plugin.refute(problem, options)).collect(),
+            false => decide_all(plugin, &problems, options),
+        };
         self.outcome.decided += problems.len();
         for (problem, answer) in problems.into_iter().zip(answers) {
             let condition = &problem.condition;
