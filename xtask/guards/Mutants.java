@@ -7,8 +7,10 @@ import com.sun.source.util.TreePath;
 import com.sun.source.util.Trees;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.regex.Pattern;
 import javax.tools.Diagnostic;
 import javax.tools.DiagnosticCollector;
@@ -18,6 +20,9 @@ import javax.tools.ToolProvider;
 /** Lists a library's mutants: one for each region whose lock protects something. Neither tool has a say. */
 final class Mutants {
     private static final Pattern MAY_LOCK = Pattern.compile("\\bsynchronized\\b|\\b(unlock|leave)\\(");
+
+    /** Error Prone knows its check by both of these names. */
+    private static final Set<String> SUPPRESSIONS = Set.of("GuardedBy", "GuardedByChecker");
 
     private Mutants() {}
 
@@ -64,7 +69,7 @@ final class Mutants {
         for (TreePath at = path; at != null; at = at.getParentPath()) {
             if (at.getLeaf() instanceof ClassTree || at.getLeaf() instanceof MethodTree || at.getLeaf() instanceof VariableTree) {
                 SuppressWarnings annotation = trees.getElement(at).getAnnotation(SuppressWarnings.class);
-                if (annotation != null && List.of(annotation.value()).contains("GuardedBy")) {
+                if (annotation != null && Arrays.stream(annotation.value()).anyMatch(SUPPRESSIONS::contains)) {
                     return true;
                 }
             }

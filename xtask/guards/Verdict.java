@@ -1,4 +1,5 @@
 import java.util.List;
+import java.util.function.BiPredicate;
 
 /** What threadcheck says of a mutant, compared with what it says of the unchanged file. */
 enum Verdict {
@@ -23,22 +24,21 @@ enum Verdict {
             return UNKNOWN;
         }
         // A report that has not changed is a proof only if it has nothing to say of the accesses.
-        List<String> places = mutant.accesses().stream().map(Access::place).toList();
-        if (mentions(mutated.refutations(), places)) {
+        if (mentions(mutant, mutated.refutations(), Access::isSiteOf)) {
             return ALREADY_REFUTED;
         }
-        if (mentions(mutated.unknown(), places)) {
+        if (mentions(mutant, mutated.unknown(), Access::isSiteOf)) {
             return ALREADY_UNKNOWN;
         }
-        List<String> members = mutant.accesses().stream().map(Access::member).toList();
-        return mentions(mutated.unchecked(), members) ? UNCHECKED : PROVED;
+        return mentions(mutant, mutated.unchecked(), Access::isNamedIn) ? UNCHECKED : PROVED;
     }
 
     static boolean hasNew(List<String> before, List<String> after) {
         return !before.containsAll(after);
     }
 
-    private static boolean mentions(List<String> lines, List<String> words) {
-        return lines.stream().anyMatch(line -> words.stream().anyMatch(line::contains));
+    private static boolean mentions(Mutant mutant, List<String> messages, BiPredicate<Access, String> matches) {
+        return mutant.accesses().stream()
+                .anyMatch(access -> messages.stream().anyMatch(message -> matches.test(access, message)));
     }
 }
