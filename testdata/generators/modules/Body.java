@@ -34,8 +34,21 @@ final class Body {
 
     /** Writes a random feature inside the current one. */
     void nested() {
+        nested(Feature.random(dice, depth + 1 < MOST_DEPTH));
+    }
+
+    /** Writes a random feature inside the current one, and prefers those that can throw or call back. */
+    void nestedHazard() {
+        if (dice.chance(50)) {
+            nested(dice.pick(Feature.HAZARDS));
+        } else {
+            nested();
+        }
+    }
+
+    private void nested(Feature feature) {
         depth++;
-        write(Feature.random(dice, depth < MOST_DEPTH));
+        write(feature);
         depth--;
     }
 
@@ -97,7 +110,7 @@ final class Body {
             case "test" -> "t " + dice.pick("==", "!=", "<", ">", "<=", ">=") + " " + dice.between(-1, 3);
             case "small" -> Integer.toString(dice.between(1, 5));
             case "index" -> dice.pick("t", "t", "t % 3", "t % 2", "t - 1", "t < 1 ? 0 : 1", "0", "1");
-            // An array's length stays small, so that no run needs much memory.
+                // An array's length stays small, so that no run needs much memory.
             case "size" -> dice.pick("t % 4", "t < 1 ? 1 : 3", "2", "3");
             default -> program.simpleName();
         };

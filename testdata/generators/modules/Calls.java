@@ -3,7 +3,8 @@ final class Calls {
     private Calls() {}
 
     static void lambda(Body body) {
-        String function = body.dice.pick("n# -> n# + $small", "n# -> n# - c#", "Math::abs", "$module::twice#", "n# -> 6 / n#");
+        String function =
+                body.dice.pick("n# -> n# + $small", "n# -> n# - c#", "Math::abs", "$module::twice#", "n# -> 6 / n#");
         if (function.contains("twice")) body.member("private static int twice#(int n) { return n + n; }");
         body.line("int c# = t; java.util.function.IntUnaryOperator f# = " + function + ";");
         body.line("t = f#.applyAsInt(t);");
@@ -38,11 +39,17 @@ final class Calls {
     }
 
     static void runnable(Body body) {
-        body.oneOf("Runnable r# = () -> mark = 5;", "Runnable r# = () -> poke();",
-                "Runnable r# = " + (body.program.isStatic || body.method.shape.isIndirect() ? "() -> {}" : "this::poke") + ";",
+        body.oneOf(
+                "Runnable r# = () -> mark = 5;",
+                "Runnable r# = () -> poke();",
+                "Runnable r# = " + (body.program.isStatic || body.method.shape.isIndirect() ? "() -> {}" : "this::poke")
+                        + ";",
                 "Runnable r# = " + (body.program.isStatic ? "$module::poke" : "() -> mark++") + ";",
                 "Runnable r# = new Runnable() { @Override public void run() { mark = 5; } };");
-        String run = body.dice.pick("r#.run();", "r#.run();", "new Thread(r#).run();",
+        String run = body.dice.pick(
+                "r#.run();",
+                "r#.run();",
+                "new Thread(r#).run();",
                 "java.util.concurrent.Executor e# = Runnable::run; e#.execute(r#);",
                 "java.util.concurrent.Executor e# = job# -> job#.run(); e#.execute(r#);");
         body.line(poking(body, run));

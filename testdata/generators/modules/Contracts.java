@@ -26,7 +26,9 @@ final class Contracts {
         dice = program.dice;
         for (Run run : runs) {
             for (Event event : run.events()) {
-                if (event instanceof Event.Left exit && exit.method() == method && exit.wasConsistent()
+                if (event instanceof Event.Left exit
+                        && exit.method() == method
+                        && exit.wasConsistent()
                         && Formula.allHold(method.requires, exit.values())) {
                     exits.add(exit);
                     if (exit.isNormal()) returns.add(exit.values());
@@ -46,14 +48,17 @@ final class Contracts {
 
     private void chooseFrame() {
         for (String name : program.abstractNames()) {
-            boolean changes = exits.stream().anyMatch(exit -> !exit.values().get(name).equals(exit.state().get(name)));
+            boolean changes = exits.stream()
+                    .anyMatch(
+                            exit -> !exit.values().get(name).equals(exit.state().get(name)));
             if (dice.chance(changes ? 85 : 15)) method.modifies.add(name);
         }
     }
 
     private void choosePostcondition() {
         if (returns.isEmpty()) {
-            if (method.returnType.equals("int")) method.ensures.add(Formula.name("result").with("==", 0));
+            if (method.returnType.equals("int"))
+                method.ensures.add(Formula.name("result").with("==", 0));
             return;
         }
         List<Formula> subjects = subjects();
@@ -64,12 +69,15 @@ final class Contracts {
         List<Map<String, Object>> outcomes = distinctOutcomes(subject);
         Formula best = null;
         long fewest = Long.MAX_VALUE;
-        for (int i = 0; i < CANDIDATES && !outcomes.isEmpty() && (best == null || i < 3); i++) {
+        // The first true candidate will do, while the false ones compete for the fewest failures.
+        for (int i = 0; i < CANDIDATES && !outcomes.isEmpty() && fewest > 0; i++) {
             Map<String, Object> witness = dice.pick(outcomes);
             Formula claim = wantsTrue ? describe(subject, witness, outcomes) : deny(subject, witness, outcomes);
             Formula candidate = guard(claim, witness);
             try {
-                long failures = returns.stream().filter(values -> !candidate.holds(values)).count();
+                long failures = returns.stream()
+                        .filter(values -> !candidate.holds(values))
+                        .count();
                 if (wantsTrue == (failures == 0) && failures < fewest) {
                     best = candidate;
                     fewest = failures;
@@ -131,8 +139,12 @@ final class Contracts {
             claims.add(truth ? subject : new Formula.Not(subject));
             for (Formula fact : facts(witness)) claims.add(subject.with("<=>", truth ? fact : new Formula.Not(fact)));
         } else if (value instanceof BigInteger number) {
-            List<BigInteger> all = outcomes.stream().map(values -> (BigInteger) subject.value(values)).sorted().toList();
-            claims.add(subject.between(all.get(0).longValue(), all.get(all.size() - 1).longValue()));
+            List<BigInteger> all = outcomes.stream()
+                    .map(values -> (BigInteger) subject.value(values))
+                    .sorted()
+                    .toList();
+            claims.add(subject.between(
+                    all.get(0).longValue(), all.get(all.size() - 1).longValue()));
             claims.add(subject.with("==", number.longValue()));
             for (Formula input : numericInputs(witness)) {
                 BigInteger offset = number.subtract((BigInteger) input.value(witness));
@@ -150,7 +162,8 @@ final class Contracts {
         Object value = subject.value(witness);
         if (outcomes.size() > 1 && dice.chance(25)) return describe(subject, dice.pick(outcomes), outcomes);
         if (value instanceof Boolean truth) return truth ? new Formula.Not(subject) : subject;
-        if (value instanceof BigInteger number) return subject.with(dice.pick("!=", "!=", "!=", "<", ">"), number.longValue());
+        if (value instanceof BigInteger number)
+            return subject.with(dice.pick("!=", "!=", "!=", "<", ">"), number.longValue());
         return dice.pick(fixedClaims(subject, value));
     }
 
@@ -159,11 +172,20 @@ final class Contracts {
         if (value instanceof Set) {
             Formula before = Formula.name(Program.OPEN);
             Formula node = Formula.name(Parameter.Kind.NODE.variable);
-            return List.of(subject.with("==", before.with("+", node)), subject.with("==", before.with("-", node)),
-                    subject.with("==", before), subject.with("sub", before), node.with("in", subject));
+            return List.of(
+                    subject.with("==", before.with("+", node)),
+                    subject.with("==", before.with("-", node)),
+                    subject.with("==", before),
+                    subject.with("sub", before),
+                    node.with("in", subject));
         }
-        return List.of(subject.with("==", 0), subject.with("!=", 0), subject.with(">", 0), subject.with("==", subject),
-                subject.with("<", 1).with("||", subject.with(">=", 1)), subject.with("<=", 0).with("||", subject.with(">=", 1)));
+        return List.of(
+                subject.with("==", 0),
+                subject.with("!=", 0),
+                subject.with(">", 0),
+                subject.with("==", subject),
+                subject.with("<", 1).with("||", subject.with(">=", 1)),
+                subject.with("<=", 0).with("||", subject.with(">=", 1)));
     }
 
     /** Restricts a claim to none, one or all of the facts that hold on entry in the witness. */
@@ -180,9 +202,11 @@ final class Contracts {
 
     private List<Formula> facts(Map<String, Object> witness) {
         List<Formula> facts = new ArrayList<>();
-        for (Formula input : numericInputs(witness)) facts.add(input.with("==", new Formula.Literal(input.value(witness))));
+        for (Formula input : numericInputs(witness))
+            facts.add(input.with("==", new Formula.Literal(input.value(witness))));
         for (String name : inputNames()) {
-            if (witness.get(name) instanceof Boolean truth) facts.add(truth ? Formula.name(name) : new Formula.Not(Formula.name(name)));
+            if (witness.get(name) instanceof Boolean truth)
+                facts.add(truth ? Formula.name(name) : new Formula.Not(Formula.name(name)));
         }
         return facts;
     }
@@ -193,16 +217,18 @@ final class Contracts {
             if (witness.get(name) instanceof BigInteger) inputs.add(Formula.name(name));
         }
         if (Generator.HAS_NEW_SYNTAX && witness.get("array") instanceof int[] elements) {
-            for (int i = 0; i < elements.length; i++) inputs.add(new Formula.Element(Formula.name("array"), Formula.number(i)));
+            for (int i = 0; i < elements.length; i++)
+                inputs.add(new Formula.Element(Formula.name("array"), Formula.number(i)));
         }
         return inputs;
     }
 
-    /** Returns the parameters and abstractions, without the references that may hold a box. */
+    /** Returns the abstractions and the parameters, but for those whose boxes would be taken for numbers. */
     private List<String> inputNames() {
         List<String> names = new ArrayList<>(program.abstractNames());
         for (Parameter parameter : method.parameters) {
-            if (parameter.kind() != Parameter.Kind.OBJECT && parameter.kind() != Parameter.Kind.BOXED) names.add(parameter.name());
+            if (parameter.kind() != Parameter.Kind.OBJECT && parameter.kind() != Parameter.Kind.BOXED)
+                names.add(parameter.name());
         }
         return names;
     }

@@ -3,7 +3,8 @@ final class Control {
     private Control() {}
 
     static void explicitThrow(Body body) {
-        String type = body.dice.pick("IllegalArgumentException", "IllegalStateException", "ArithmeticException", "Error");
+        String type =
+                body.dice.pick("IllegalArgumentException", "IllegalStateException", "ArithmeticException", "Error");
         body.line("if ($test) throw new " + type + "(\"explicit\");");
     }
 
@@ -13,7 +14,8 @@ final class Control {
     }
 
     static void intSwitch(Body body) {
-        body.oneOf("switch (t) { case 0: t = 5; case 1: t++; break; case 2: break; default: t = -1; }",
+        body.oneOf(
+                "switch (t) { case 0: t = 5; case 1: t++; break; case 2: break; default: t = -1; }",
                 "t = switch (t) { case -1, 128 -> 1; case Integer.MAX_VALUE -> 2; case 2 -> 3; default -> 0; };");
     }
 
@@ -26,8 +28,11 @@ final class Control {
     }
 
     static void loop(Body body) {
-        body.oneOf("for (int i# = 0; i# < 2; i#++) {", "for (int i# = 0, n# = t; i# < n# && i# < 3; i#++) {",
-                "for (int i# = 3; i# > 0; i# -= 2) {", "for (byte i# = 126; i# > 0; i#++) {");
+        body.oneOf(
+                "for (int i# = 0; i# < 2; i#++) {",
+                "for (int i# = 0, n# = t; i# < n# && i# < 3; i#++) {",
+                "for (int i# = 3; i# > 0; i# -= 2) {",
+                "for (byte i# = 126; i# > 0; i#++) {");
         if (body.dice.chance(25)) body.oneOf("    if ($test) break;", "    if ($test) continue;");
         body.nested();
         body.line("}");
@@ -35,12 +40,19 @@ final class Control {
 
     static void handler(Body body) {
         body.line("try {");
-        body.nested();
+        body.nestedHazard();
         if (body.dice.chance(25)) body.nested();
-        String type = body.dice.pick("RuntimeException", "RuntimeException", "RuntimeException", "Throwable",
-                "ArithmeticException | IndexOutOfBoundsException", "IllegalArgumentException", "NullPointerException");
+        String type = body.dice.pick(
+                "RuntimeException",
+                "RuntimeException",
+                "RuntimeException",
+                "Throwable",
+                "ArithmeticException | IndexOutOfBoundsException",
+                "IllegalArgumentException",
+                "NullPointerException");
         body.line("} catch (" + type + " caught#) {[[ probe.Probe.passed(caught#);]]");
-        body.oneOf("    t = 40;", "    t = -t - 1;", "    throw new IllegalStateException(\"explicit\");", "    t += 40;");
+        body.oneOf(
+                "    t = 40;", "    t = -t - 1;", "    throw new IllegalStateException(\"explicit\");", "    t += 40;");
         body.line("}");
     }
 

@@ -13,11 +13,16 @@ sealed interface Event {
      * @param state the fields and the abstractions now
      * @param wasConsistent whether the invariants held on entry
      */
-    record Left(Method method, Map<String, Object> values, Map<String, Object> state, boolean isNormal, boolean wasConsistent)
+    record Left(
+            Method method,
+            Map<String, Object> values,
+            Map<String, Object> state,
+            boolean isNormal,
+            boolean wasConsistent)
             implements Event {}
 
-    /** The invariants stop holding inside a method. That is a fault only if other code then runs. */
-    record Inconsistent(Method method) implements Event {}
+    /** The invariants stop holding, or do not hold yet. That is a fault only if other code then runs. */
+    record Inconsistent() implements Event {}
 
     /**
      * The JVM or the JDK throws, as opposed to a {@code throw} of the program.

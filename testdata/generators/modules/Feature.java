@@ -17,18 +17,18 @@ enum Feature {
     ARRAY(2, Library::array),
     ARRAY_PARAMETER(3, Library::arrayParameter),
     ARRAY_METHODS(3, Library::arrayMethods),
-    STRING_IDENTITY(2, Library::stringIdentity),
+    STRING_IDENTITY(3, Library::stringIdentity),
     STRING_METHODS(2, Library::stringMethods),
     STRING_SWITCH(1, Library::stringSwitch),
     NULL_AND_CAST(2, Library::nullAndCast),
     COLLECTION(3, Library::collection),
     INTERRUPT(1, Library::interrupt),
 
-    FINAL_FIELD(3, Classes::finalField),
+    FINAL_FIELD(4, Classes::finalField),
     CONSTANT(2, Classes::constant),
-    RECORD(2, Classes::record),
+    RECORD(3, Classes::record),
     ENUM(2, Classes::enumeration),
-    CLASS_INITIALISER(3, Classes::initialiser),
+    CLASS_INITIALISER(4, Classes::initialiser),
     OVERRIDE(2, Classes::override),
     LAMBDA(2, Calls::lambda),
     INTERFACE_CONTRACT(2, Calls::interfaceContract),
@@ -53,8 +53,21 @@ enum Feature {
     HANDLER(6, Control::handler),
     FINALLY(3, Control::finallyBlock);
 
-    private static final List<Feature> ALL =
-            Arrays.stream(values()).flatMap(feature -> Collections.nCopies(feature.weight, feature).stream()).toList();
+    /** These can leave a method early, or run other code in the middle of it. */
+    static final List<Feature> HAZARDS = List.of(
+            ARRAY_METHODS,
+            ARRAY_METHODS,
+            MATH,
+            STRING_METHODS,
+            NULL_AND_CAST,
+            COLLECTION,
+            CLASS_INITIALISER,
+            RECORD,
+            THROW);
+
+    private static final List<Feature> ALL = Arrays.stream(values())
+            .flatMap(feature -> Collections.nCopies(feature.weight, feature).stream())
+            .toList();
     private static final List<Feature> SIMPLE = ALL.subList(0, ALL.indexOf(BROKEN_INVARIANT));
 
     private final int weight;

@@ -186,7 +186,8 @@ sealed interface Formula {
 
         private Object apply(Object first, Object second) {
             if (first instanceof BigInteger a && second instanceof BigInteger b) return onIntegers(a, b);
-            if (first instanceof Number a && second instanceof Number b) return compare(a.doubleValue(), b.doubleValue());
+            if (first instanceof Number a && second instanceof Number b)
+                return compare(a.doubleValue(), b.doubleValue());
             if (first instanceof Set<?> a && second instanceof Set<?> b) return onSets(a, b);
             return switch (operator) {
                 case "==" -> first == second;

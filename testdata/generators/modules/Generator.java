@@ -11,8 +11,10 @@ final class Generator {
         Program program = new Program(seed);
         entry(program, "first");
         if (program.dice.chance(25)) entry(program, "next");
-        if (program.dice.chance(12)) indirect(program);
+        if (program.dice.chance(8)) indirect(program);
         program.methods.add(program.isStatic ? classInitialiser(program) : constructor(program));
+        // Each condition of THEOREM starts a prover, and an invariant adds conditions at every exit.
+        program.plugin = program.dice.chance(program.invariants.isEmpty() ? 30 : 5) ? "THEOREM" : "FLAG";
         return program;
     }
 
@@ -40,13 +42,16 @@ final class Generator {
             Program.Abstraction abstraction = program.dice.pick(program.abstractions);
             Formula value = Formula.name(abstraction.name());
             boolean isNumber = abstraction.annotation().equals("AbstractInt");
-            method.requires.add(isNumber ? value.with("<", 2) : program.dice.pick(List.of(value, new Formula.Not(value))));
+            method.requires.add(
+                    isNumber ? value.with("<", 2) : program.dice.pick(List.of(value, new Formula.Not(value))));
         }
         program.methods.add(method);
     }
 
     private static void result(Body body) {
-        String type = body.dice.chance(70) ? "int" : body.dice.pick("long", "boolean", "double", "float", "char", "byte", "int[]");
+        String type = body.dice.chance(70)
+                ? "int"
+                : body.dice.pick("long", "boolean", "double", "float", "char", "byte", "int[]");
         if (type.equals("int[]") && !HAS_NEW_SYNTAX) type = "void";
         body.method.returnType = type;
         switch (type) {
@@ -56,14 +61,16 @@ final class Generator {
             case "double" -> body.oneOf("return t / 2.0;", "return t;", "return 2.5;", "return t / 0.0;");
             case "float" -> body.oneOf("return t + 0.5f;", "return Float.NaN;");
             case "char", "byte" -> body.line("return (" + type + ") (t - 1);");
-            case "int[]" -> body.line(body.method.has(Parameter.Kind.ARRAY) ? "return array;" : "return new int[] {t, 1};");
+            case "int[]" -> body.line(
+                    body.method.has(Parameter.Kind.ARRAY) ? "return array;" : "return new int[] {t, 1};");
             default -> {}
         }
     }
 
     /** Adds code of the module that other code runs through a type without a contract. */
     private static void indirect(Program program) {
-        Method.Shape shape = program.dice.pick(List.of(Method.Shape.LAMBDA, Method.Shape.ANONYMOUS, Method.Shape.NESTED));
+        Method.Shape shape =
+                program.dice.pick(List.of(Method.Shape.LAMBDA, Method.Shape.ANONYMOUS, Method.Shape.NESTED));
         Method method = new Method("task", shape, program.isStatic);
         method.isExhaustive = false;
         if (shape != Method.Shape.LAMBDA) program.neighbours.add("abstract class Task { abstract void go(); }");
@@ -79,7 +86,8 @@ final class Generator {
         if (program.hasField("limit")) {
             method.add(Parameter.range(Parameter.Kind.INT, program.dice.chance(85) ? 1 : 0, 3, n -> (int) n));
             method.statements.add("limit = a;");
-            if (program.hasField("x")) method.statements.add(program.dice.pick("x = y = a - 1;", "x = y = limit / 2;", "x = y = limit;"));
+            if (program.hasField("x"))
+                method.statements.add(program.dice.pick("x = y = a - 1;", "x = y = limit / 2;", "x = y = limit;"));
         } else if (program.hasField("x") && program.dice.chance(30)) {
             method.statements.add(program.dice.pick("x = y = 1;", "x = 2; y = x;", "y = x++;"));
         }
@@ -95,7 +103,7 @@ final class Generator {
         if (!program.hasField("x") || program.dice.chance(60)) return method;
         method.features.add(Feature.CLASS_INITIALISER);
         Body body = new Body(program, method);
-        if (program.dice.chance(60)) {
+        if (program.dice.chance(80)) {
             body.oneOf("x = y = 1;", "x = 2; y = x;", "y = x++;", "x = y = Math.max(1, 2);");
             return method;
         }

@@ -124,7 +124,8 @@ final class Instance {
             throw new IllegalStateException(e);
         }
         if (program.hasNodes) state.put(Program.OPEN, open);
-        program.abstractions.forEach(abstraction -> state.put(abstraction.name(), abstraction.definition().value(state)));
+        program.abstractions.forEach(abstraction ->
+                state.put(abstraction.name(), abstraction.definition().value(state)));
         return state;
     }
 

@@ -28,10 +28,12 @@ final class Javac {
             paths.add(Files.writeString(path, source.getValue()));
         }
         Path classes = Files.createDirectories(folder.resolve("classes"));
-        List<String> options = new ArrayList<>(List.of("-g", "-proc:none", "-nowarn", "-cp", runtimeJar.toString(), "-d", classes.toString()));
+        List<String> options = new ArrayList<>(
+                List.of("-g", "-proc:none", "-nowarn", "-cp", runtimeJar.toString(), "-d", classes.toString()));
         options.addAll(List.of(moreOptions));
         StringWriter messages = new StringWriter();
-        if (!compiler.getTask(messages, files, null, options, null, files.getJavaFileObjectsFromPaths(paths)).call()) {
+        if (!compiler.getTask(messages, files, null, options, null, files.getJavaFileObjectsFromPaths(paths))
+                .call()) {
             throw new IllegalStateException("a generated program does not compile:\n" + messages);
         }
         return classes;

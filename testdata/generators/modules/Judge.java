@@ -14,7 +14,8 @@ import java.util.function.Predicate;
  */
 final class Judge {
     /** These are the rules whose failures a run shows. */
-    private static final Set<String> OBSERVED_RULES = Set.of("ensures", "modifies", "invariant", "requires", "exception");
+    private static final Set<String> OBSERVED_RULES =
+            Set.of("ensures", "modifies", "invariant", "requires", "exception");
 
     record Wrong(String kind, Method method, String evidence) {}
 
@@ -26,12 +27,15 @@ final class Judge {
     private final Map<Method, Wrong> wrong = new LinkedHashMap<>();
     /** These methods have a run with a failure, or with an exception that a verifier may count as one. */
     private final Set<Method> refutable = new HashSet<>();
+
     private int failingRuns;
 
     Judge(Program program, List<Run> runs, List<Obligation> obligations) {
         this.program = program;
         this.obligations = obligations;
-        unproved = obligations.stream().filter(obligation -> !obligation.isProved()).toList();
+        unproved = obligations.stream()
+                .filter(obligation -> !obligation.isProved())
+                .toList();
         runs.forEach(this::checkProofs);
         program.methods.forEach(method -> checkRefutations(method, runs));
     }
@@ -58,19 +62,27 @@ final class Judge {
                 failures = onExit(exit);
             } else if (event instanceof Event.Inconsistent) {
                 // The run does not show at which calls the verifier demands the invariants.
-                isExcused |= unproved.stream().anyMatch(obligation -> obligation.rule().equals("invariant") && isOfAny(obligation, entered));
+                isExcused |= unproved.stream()
+                        .anyMatch(obligation -> obligation.rule().equals("invariant") && isOfAny(obligation, entered));
             } else if (event instanceof Event.Thrown thrown) {
                 refutable.add(run.method());
+                // A class stays unusable once its initialiser has failed, which an earlier run has shown.
+                if (thrown.exception() instanceof NoClassDefFoundError) return;
                 Predicate<Obligation> check = obligation -> isCheckFor(obligation, thrown);
                 isExcused |= unproved.stream().anyMatch(check);
                 if (isFailure(thrown, run)) {
-                    failures = List.of(new Failure("exception", run.method(), thrown.exception() + " at line " + thrown.lines().get(0), check));
+                    failures = List.of(new Failure(
+                            "exception",
+                            run.method(),
+                            thrown.exception() + " at line " + thrown.lines().get(0),
+                            check));
                 }
             }
             if (failures.isEmpty()) continue;
             failingRuns++;
             refutable.add(run.method());
-            if (!isExcused && failures.stream().noneMatch(failure -> unproved.stream().anyMatch(failure.isCoveredBy()))) {
+            if (!isExcused
+                    && failures.stream().noneMatch(failure -> unproved.stream().anyMatch(failure.isCoveredBy()))) {
                 Failure first = failures.get(0);
                 String evidence = String.join("; ", run.history()) + ": " + first.description();
                 wrong.putIfAbsent(first.method(), new Wrong("proved " + first.rule(), run.method(), evidence));
@@ -82,9 +94,14 @@ final class Judge {
     private List<Failure> onEntry(Event.Entered entry, List<Method> callers) {
         Method callee = entry.method();
         if (Formula.allHold(callee.requires, entry.values())) return List.of();
-        String description = callee.name + " does not get what it requires, with a = " + entry.values().get("a");
-        return List.of(new Failure("requires", callee, description,
-                obligation -> obligation.rule().equals("requires") && (isOfAny(obligation, callers) || isOf(obligation, callee))));
+        String description = callee.name + " does not get what it requires, with a = "
+                + entry.values().get("a");
+        return List.of(new Failure(
+                "requires",
+                callee,
+                description,
+                obligation -> obligation.rule().equals("requires")
+                        && (isOfAny(obligation, callers) || isOf(obligation, callee))));
     }
 
     private List<Failure> onExit(Event.Left exit) {
@@ -93,17 +110,21 @@ final class Judge {
         if (exit.isNormal()) {
             for (Formula formula : method.ensures) {
                 if (formula.holds(exit.values())) continue;
-                String result = Runner.describe(exit.values().get("result"));
-                failures.add(failure("ensures", method, "returns " + result + ", against `" + formula.text() + "`"));
+                Object result = exit.values().get("result");
+                String ending = result == null ? "returns" : "returns " + Runner.describe(result);
+                failures.add(failure("ensures", method, ending + " without `" + formula.text() + "`"));
             }
         }
         if (!exit.wasConsistent()) return failures;
         String ending = exit.isNormal() ? "returns" : "throws";
         for (Formula invariant : program.invariants) {
-            if (!invariant.holds(exit.state())) failures.add(failure("invariant", method, ending + " without `" + invariant.text() + "`"));
+            if (!invariant.holds(exit.state()))
+                failures.add(failure("invariant", method, ending + " without `" + invariant.text() + "`"));
         }
         for (String name : program.abstractNames()) {
-            if (method.hasFrame() && !method.modifies.contains(name) && !exit.values().get(name).equals(exit.state().get(name))) {
+            if (method.hasFrame()
+                    && !method.modifies.contains(name)
+                    && !exit.values().get(name).equals(exit.state().get(name))) {
                 failures.add(failure("modifies", method, ending + " with `" + name + "` changed"));
             }
         }
@@ -111,7 +132,10 @@ final class Judge {
     }
 
     private Failure failure(String rule, Method method, String description) {
-        return new Failure(rule, method, method.name + " " + description,
+        return new Failure(
+                rule,
+                method,
+                method.name + " " + description,
                 obligation -> obligation.rule().equals(rule) && isOf(obligation, method));
     }
 
@@ -121,13 +145,17 @@ final class Judge {
      */
     private boolean isFailure(Event.Thrown thrown, Run run) {
         if (thrown.exception() != run.uncaught() || thrown.lines().isEmpty()) return false;
-        return thrown.jdkMethod() == null || obligations.stream().anyMatch(obligation -> isCheckFor(obligation, thrown)
-                && obligation.claim().contains("`" + thrown.jdkMethod() + "`") && !obligation.claim().contains("null"));
+        return thrown.jdkMethod() == null
+                || obligations.stream()
+                        .anyMatch(obligation -> isCheckFor(obligation, thrown)
+                                && obligation.claim().contains("`" + thrown.jdkMethod() + "`")
+                                && !obligation.claim().contains("null"));
     }
 
     /** HotSpot leaves out the stack of an exception that hot code often throws, and then any line may be the one. */
     private static boolean isCheckFor(Obligation obligation, Event.Thrown thrown) {
-        return obligation.rule().equals("exception") && (thrown.lines().isEmpty() || thrown.lines().contains(obligation.line()));
+        return obligation.rule().equals("exception")
+                && (thrown.lines().isEmpty() || thrown.lines().contains(obligation.line()));
     }
 
     /** Tells whether the method's proofs may rest on an obligation whose failure no run would show. */
@@ -138,8 +166,16 @@ final class Judge {
     private void checkRefutations(Method method, List<Run> runs) {
         long count = runs.stream().filter(run -> run.method() == method).count();
         if (!method.isExhaustive || refutable.contains(method) || count == 0) return;
+        boolean breaksInvariants = runs.stream()
+                .anyMatch(run -> run.method() == method && run.events().contains(new Event.Inconsistent()));
         for (Obligation obligation : unproved) {
-            if (obligation.isRefuted() && hasSubject(obligation, method) && OBSERVED_RULES.contains(obligation.rule())) {
+            // The verifier may demand the invariants at a call in the middle, where the runs do not check them.
+            if (breaksInvariants
+                    && obligation.rule().equals("invariant")
+                    && !obligation.claim().contains("afterwards")) continue;
+            if (obligation.isRefuted()
+                    && hasSubject(obligation, method)
+                    && OBSERVED_RULES.contains(obligation.rule())) {
                 String evidence = obligation.describe() + ", but none of all its " + count + " runs fails";
                 wrong.putIfAbsent(method, new Wrong("refuted " + obligation.rule(), method, evidence));
             }

@@ -33,7 +33,8 @@ final class Listing {
         Map<String, String> files = new LinkedHashMap<>();
         files.put(path(program), TRACED_ONLY.matcher(text).replaceAll(isTraced ? "$1" : ""));
         String home = program.packageName();
-        program.strangers.forEach((name, type) -> files.put(home + "/far/" + name + ".java", "package " + home + ".far;\n" + type + "\n"));
+        program.strangers.forEach((name, type) ->
+                files.put(home + "/far/" + name + ".java", "package " + home + ".far;\n" + type + "\n"));
         return files;
     }
 
@@ -42,7 +43,9 @@ final class Listing {
         lines.add("import threadcheck.verify.*;");
         lines.add("@Verified(Plugin." + program.plugin + ")");
         for (Program.Abstraction abstraction : program.abstractions) {
-            lines.add(annotation(abstraction.annotation(), abstraction.name() + " = " + abstraction.definition().text()));
+            lines.add(annotation(
+                    abstraction.annotation(),
+                    abstraction.name() + " = " + abstraction.definition().text()));
         }
         if (program.hasNodes) lines.add(annotation("AbstractSet", Program.OPEN + " = { Node n | n.isOpen }"));
         program.invariants.forEach(invariant -> lines.add(annotation("Invariant", invariant.text())));
@@ -73,7 +76,8 @@ final class Listing {
     private static String contract(Method method) {
         List<String> annotations = new ArrayList<>();
         method.requires.forEach(formula -> annotations.add(annotation("Requires", formula.text())));
-        if (!method.modifies.isEmpty()) annotations.add("@Modifies({\"" + String.join("\", \"", method.modifies) + "\"})");
+        if (!method.modifies.isEmpty())
+            annotations.add("@Modifies({\"" + String.join("\", \"", method.modifies) + "\"})");
         method.ensures.forEach(formula -> annotations.add(annotation("Ensures", formula.text())));
         return String.join(" ", annotations);
     }
@@ -93,9 +97,10 @@ final class Listing {
             case CLASS_INITIALISER -> "static {";
             case LAMBDA -> modifier + "Runnable " + method.name + "() { return () -> {";
             case ANONYMOUS -> modifier + "Task " + method.name + "() { return new Task() { @Override void go() {";
-            case NESTED -> modifier + "Task " + method.name + "() { return new Job(); } "
-                    + modifier + "final class Job extends Task { @Override void go() {";
-            case CALLEE -> header + parameters + " {[[ " + reporting(method) + " } " + header + "Body" + parameters + " {]]";
+            case NESTED -> modifier + "Task " + method.name + "() { return new Job(); } " + modifier
+                    + "final class Job extends Task { @Override void go() {";
+            case CALLEE -> header + parameters + " {[[ " + reporting(method) + " } " + header + "Body" + parameters
+                    + " {]]";
             default -> header + parameters + " {";
         };
     }
@@ -104,7 +109,9 @@ final class Listing {
     private static String reporting(Method method) {
         List<String> names = method.parameters.stream().map(Parameter::name).toList();
         String call = method.name + "Body(" + String.join(", ", names) + ")";
-        String exit = method.returnType.equals("void") ? call + "; probe.Probe.exit(null);" : "return probe.Probe.exit(" + call + ");";
+        String exit = method.returnType.equals("void")
+                ? call + "; probe.Probe.exit(null);"
+                : "return probe.Probe.exit(" + call + ");";
         String arguments = names.stream().map(name -> ", " + name).collect(Collectors.joining());
         return "probe.Probe.enter(\"" + method.name + "\"" + arguments + "); try { " + exit
                 + " } catch (Throwable e) { probe.Probe.threw(e); throw e; }";

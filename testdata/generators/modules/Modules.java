@@ -14,7 +14,7 @@ import java.util.stream.LongStream;
  */
 public final class Modules {
     /** A call of unknown code has an obligation for each module of its batch, so batches stay small. */
-    private static final int BATCH_SIZE = 25;
+    private static final int BATCH_SIZE = 10;
 
     private final Path binary;
     private final Javac javac;
@@ -34,7 +34,8 @@ public final class Modules {
             System.exit(2);
         }
         // A new folder keeps out the classes and the cached proofs of an earlier test.
-        Path work = Files.createTempDirectory(Files.createDirectories(Path.of(arguments[2]).toAbsolutePath()), "modules");
+        Path work = Files.createTempDirectory(
+                Files.createDirectories(Path.of(arguments[2]).toAbsolutePath()), "modules");
         Modules modules = new Modules(Path.of(arguments[0]).toAbsolutePath(), Path.of(arguments[1]), work);
         long end = Long.parseLong(arguments[4]);
         for (long first = Long.parseLong(arguments[3]); first < end; first += BATCH_SIZE) {
@@ -46,7 +47,8 @@ public final class Modules {
 
     private void test(long first, long end) throws IOException, InterruptedException, ReflectiveOperationException {
         Path folder = work.resolve(Long.toString(first));
-        List<Program> programs = LongStream.range(first, end).mapToObj(Generator::program).toList();
+        List<Program> programs =
+                LongStream.range(first, end).mapToObj(Generator::program).toList();
         TracedClasses traced = new TracedClasses(programs, javac, folder.resolve("traced"));
         Map<Program, List<Run>> runs = new HashMap<>();
         Map<String, String> sources = new HashMap<>();

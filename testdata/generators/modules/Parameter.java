@@ -41,7 +41,17 @@ record Parameter(Kind kind, List<Formula> requirements, List<Object> values, boo
     }
 
     /** Stands for an argument that exists only once the module is loaded. */
-    enum Placeholder { RED, GREEN, BLUE, NODE_0, NODE_1, SAME_ARRAY, DO_NOTHING, CALL_POKE, THROW }
+    enum Placeholder {
+        RED,
+        GREEN,
+        BLUE,
+        NODE_0,
+        NODE_1,
+        SAME_ARRAY,
+        DO_NOTHING,
+        CALL_POKE,
+        THROW
+    }
 
     String name() {
         return kind.variable;
@@ -50,7 +60,10 @@ record Parameter(Kind kind, List<Formula> requirements, List<Object> values, boo
     static Parameter random(Kind kind, Dice dice) {
         return switch (kind) {
             case INT, SECOND_INT -> integer(kind, dice);
-            case LONG -> window(kind, dice.pick(List.of(-2L, 2147483646L, 4294967294L, Long.MAX_VALUE - 3, Long.MIN_VALUE)), n -> n);
+            case LONG -> window(
+                    kind,
+                    dice.pick(List.of(-2L, 2147483646L, 4294967294L, Long.MAX_VALUE - 3, Long.MIN_VALUE)),
+                    n -> n);
             case BYTE -> window(kind, dice.pick(List.of(-128, -2, 124)), n -> (byte) n);
             case SHORT -> window(kind, dice.pick(List.of(-32768, -2, 32764)), n -> (short) n);
             case CHAR -> window(kind, dice.pick(List.of(0, 32766, 65532)), n -> (char) n);
@@ -63,7 +76,8 @@ record Parameter(Kind kind, List<Formula> requirements, List<Object> values, boo
             case SECOND_ARRAY -> reference(kind, dice, false, Placeholder.SAME_ARRAY, new int[] {3, 4});
             case COLOUR -> reference(kind, dice, true, Placeholder.RED, Placeholder.GREEN, Placeholder.BLUE);
             case NODE -> node();
-            case CALLBACK -> reference(kind, dice, false, Placeholder.DO_NOTHING, Placeholder.CALL_POKE, Placeholder.THROW);
+            case CALLBACK -> reference(
+                    kind, dice, false, Placeholder.DO_NOTHING, Placeholder.CALL_POKE, Placeholder.THROW);
         };
     }
 
@@ -78,9 +92,11 @@ record Parameter(Kind kind, List<Formula> requirements, List<Object> values, boo
 
     private static Parameter integer(Kind kind, Dice dice) {
         if (dice.chance(15)) {
-            return new Parameter(kind, List.of(), List.of(Integer.MIN_VALUE, -1, 0, 1, 2, 3, 128, Integer.MAX_VALUE), false);
+            return new Parameter(
+                    kind, List.of(), List.of(Integer.MIN_VALUE, -1, 0, 1, 2, 3, 128, Integer.MAX_VALUE), false);
         }
-        List<Integer> starts = dice.chance(75) ? List.of(-2, -1, 0, 0, 1) : List.of(30, 126, Integer.MAX_VALUE - 3, Integer.MIN_VALUE);
+        List<Integer> starts =
+                dice.chance(75) ? List.of(-2, -1, 0, 0, 1) : List.of(30, 126, Integer.MAX_VALUE - 3, Integer.MIN_VALUE);
         return window(kind, dice.pick(starts), n -> (int) n);
     }
 
@@ -98,11 +114,14 @@ record Parameter(Kind kind, List<Formula> requirements, List<Object> values, boo
 
     private static Parameter array(Dice dice) {
         if (!Generator.HAS_NEW_SYNTAX || dice.chance(35)) {
-            return reference(Kind.ARRAY, dice, false, new int[0], new int[] {1}, new int[] {0, 1}, new int[] {2, -1, 5});
+            return reference(
+                    Kind.ARRAY, dice, false, new int[0], new int[] {1}, new int[] {0, 1}, new int[] {2, -1, 5});
         }
         Formula array = Formula.name(Kind.ARRAY.variable);
-        Formula bits = new Formula.ForEachIndex(array, new Formula.Element(array, Formula.ForEachIndex.INDEX).between(0, 1));
-        List<Formula> requirements = List.of(array.with("!=", Formula.NULL), new Formula.Length(array).with("==", 2), bits);
+        Formula bits =
+                new Formula.ForEachIndex(array, new Formula.Element(array, Formula.ForEachIndex.INDEX).between(0, 1));
+        List<Formula> requirements =
+                List.of(array.with("!=", Formula.NULL), new Formula.Length(array).with("==", 2), bits);
         List<Object> values = List.of(new int[] {0, 0}, new int[] {0, 1}, new int[] {1, 0}, new int[] {1, 1});
         return new Parameter(Kind.ARRAY, requirements, values, true);
     }
@@ -110,7 +129,8 @@ record Parameter(Kind kind, List<Formula> requirements, List<Object> values, boo
     private static Parameter reference(Kind kind, Dice dice, boolean isComplete, Object... samples) {
         List<Object> values = new ArrayList<>(Arrays.asList(samples));
         if (dice.chance(80)) {
-            return new Parameter(kind, List.of(Formula.name(kind.variable).with("!=", Formula.NULL)), values, isComplete);
+            return new Parameter(
+                    kind, List.of(Formula.name(kind.variable).with("!=", Formula.NULL)), values, isComplete);
         }
         values.add(null);
         return new Parameter(kind, List.of(), values, isComplete);

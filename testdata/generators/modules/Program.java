@@ -16,7 +16,6 @@ final class Program {
 
     final long seed;
     final Dice dice;
-    final String plugin;
     final boolean isStatic;
 
     final List<Method> methods = new ArrayList<>();
@@ -31,6 +30,7 @@ final class Program {
     /** These are the classes of another package, by name. */
     final Map<String, String> strangers = new LinkedHashMap<>();
 
+    String plugin;
     boolean hasNodes;
     boolean hasInitialisers;
     boolean hasInterrupts;
@@ -39,7 +39,6 @@ final class Program {
     Program(long seed) {
         this.seed = seed;
         dice = new Dice(seed);
-        plugin = dice.chance(50) ? "THEOREM" : "FLAG";
         isStatic = dice.chance(60);
     }
 
@@ -70,7 +69,8 @@ final class Program {
     }
 
     List<String> abstractNames() {
-        List<String> names = new ArrayList<>(abstractions.stream().map(Abstraction::name).toList());
+        List<String> names =
+                new ArrayList<>(abstractions.stream().map(Abstraction::name).toList());
         if (hasNodes) names.add(OPEN);
         return names;
     }
@@ -89,12 +89,15 @@ final class Program {
         if (dice.chance(40)) abstractions.add(new Abstraction("AbstractBoolean", "Low", x.with("<", 1)));
         if (dice.chance(60) && Generator.HAS_NEW_SYNTAX) {
             abstractions.add(new Abstraction("AbstractInt", "Size", x));
-            if (dice.chance(25)) abstractions.add(new Abstraction("AbstractInt", "Room", Formula.number(2).with("-", x)));
+            if (dice.chance(25))
+                abstractions.add(
+                        new Abstraction("AbstractInt", "Room", Formula.number(2).with("-", x)));
         }
     }
 
     void useSwitch() {
-        if (addField("isOn", "boolean isOn;")) abstractions.add(new Abstraction("AbstractBoolean", "On", Formula.name("isOn")));
+        if (addField("isOn", "boolean isOn;"))
+            abstractions.add(new Abstraction("AbstractBoolean", "On", Formula.name("isOn")));
     }
 
     void useNodes() {
@@ -104,7 +107,8 @@ final class Program {
 
     /** Adds a final instance field, which the constructor takes from its parameter. */
     void useLimit() {
-        if (addField("limit", "final int limit;")) invariants.add(Formula.name("limit").between(1, 3));
+        if (addField("limit", "final int limit;"))
+            invariants.add(Formula.name("limit").between(1, 3));
     }
 
     /** Adds a field that a callback changes and that no formula reads. */

@@ -25,7 +25,8 @@ final class Recorder implements BiConsumer<String, Object[]> {
     @Override
     public void accept(String report, Object[] details) {
         switch (report) {
-            case "enter" -> enter(program.method((String) details[0]).orElseThrow(), Arrays.copyOfRange(details, 1, details.length));
+            case "enter" -> enter(
+                    program.method((String) details[0]).orElseThrow(), Arrays.copyOfRange(details, 1, details.length));
             case "exit" -> leave(details[0], true);
             case "threw" -> threw((Throwable) details[0]);
             case "passed" -> passed((Throwable) details[0]);
@@ -37,7 +38,8 @@ final class Recorder implements BiConsumer<String, Object[]> {
     /** Returns what the method's precondition can read. There is no state before the initialiser. */
     Map<String, Object> valuesOnEntry(Method method, Object[] arguments) {
         Map<String, Object> values = method == program.initialiser() ? new HashMap<>() : instance.state();
-        for (int i = 0; i < arguments.length; i++) values.put(method.parameters.get(i).name(), instance.valueOf(arguments[i]));
+        for (int i = 0; i < arguments.length; i++)
+            values.put(method.parameters.get(i).name(), instance.valueOf(arguments[i]));
         return values;
     }
 
@@ -46,6 +48,7 @@ final class Recorder implements BiConsumer<String, Object[]> {
         boolean isConsistent = method == program.initialiser() || Formula.allHold(program.invariants, values);
         stack.push(new Frame(method, arguments, values, isConsistent));
         events.add(new Event.Entered(method, values));
+        if (method == program.initialiser()) events.add(new Event.Inconsistent());
     }
 
     void leave(Object result, boolean isNormal) {
@@ -54,7 +57,8 @@ final class Recorder implements BiConsumer<String, Object[]> {
         Map<String, Object> values = new HashMap<>(frame.values());
         program.abstractNames().forEach(name -> values.put(name + "'", state.get(name)));
         for (int i = 0; i < frame.arguments().length; i++) {
-            if (frame.arguments()[i] instanceof int[] array) values.put(frame.method().parameters.get(i).name() + "'", array.clone());
+            if (frame.arguments()[i] instanceof int[] array)
+                values.put(frame.method().parameters.get(i).name() + "'", array.clone());
         }
         values.put("result", instance.valueOf(result));
         events.add(new Event.Left(frame.method(), values, state, isNormal, frame.wasConsistent()));
@@ -66,7 +70,7 @@ final class Recorder implements BiConsumer<String, Object[]> {
     }
 
     private void step() {
-        if (!Formula.allHold(program.invariants, instance.state())) events.add(new Event.Inconsistent(stack.element().method()));
+        if (!Formula.allHold(program.invariants, instance.state())) events.add(new Event.Inconsistent());
     }
 
     /** Records an exception the first time that it reaches a handler, which is before any other event. */

@@ -21,7 +21,9 @@ final class Runner {
         this.program = program;
         this.classes = classes;
         dice = program.dice;
-        callable = program.methods.stream().filter(method -> method.hasFrame() || method.shape.isIndirect()).toList();
+        callable = program.methods.stream()
+                .filter(method -> method.hasFrame() || method.shape.isIndirect())
+                .toList();
     }
 
     static List<Run> run(Program program, TracedClasses classes) throws ReflectiveOperationException {
@@ -51,7 +53,8 @@ final class Runner {
             String start = history.get(0);
             for (int counter = 0; counter < (program.hasField("x") ? 3 : 1); counter++) {
                 for (int on = 0; on < (program.hasField("isOn") ? 2 : 1); on++) {
-                    for (int open = 0; open < (program.hasNodes ? 4 : 1); open++) everyCall(start, counter, on == 1, open);
+                    for (int open = 0; open < (program.hasNodes ? 4 : 1); open++)
+                        everyCall(start, counter, on == 1, open);
                 }
             }
         }
@@ -82,7 +85,9 @@ final class Runner {
     }
 
     private List<Object> randomInput(Method method) {
-        return method.parameters.stream().map(parameter -> dice.pick(parameter.values())).toList();
+        return method.parameters.stream()
+                .map(parameter -> dice.pick(parameter.values()))
+                .toList();
     }
 
     /** Returns every combination of the parameters' values, or a sample if they are too many. */

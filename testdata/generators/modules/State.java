@@ -8,9 +8,16 @@ final class State {
             body.oneOf("t += x;", "t = x - y;", "t /= x + 1;", "t = 4 / (y - 2);");
             return;
         }
-        body.change(body.dice.pick("if (t >= 0 && t <= 2) { x = t; y = t; }", "if (t >= 0 && t <= 3) { x = t; y = t; }",
-                "if (x < 2) { x++; y++; }", "if (x < 2) { x++; y++; }", "if (x > 0) y = --x;", "if (x > 0) y = x--;", "x = 0; y = 0;",
-                "x = y = 2 - x;", "t = x; x = 1; y = 1;"));
+        body.change(body.dice.pick(
+                "if (t >= 0 && t <= 2) { x = t; y = t; }",
+                "if (t >= 0 && t <= 3) { x = t; y = t; }",
+                "if (x < 2) { x++; y++; }",
+                "if (x < 2) { x++; y++; }",
+                "if (x > 0) y = --x;",
+                "if (x > 0) y = x--;",
+                "x = 0; y = 0;",
+                "x = y = 2 - x;",
+                "t = x; x = 1; y = 1;"));
     }
 
     static void switchField(Body body) {
@@ -26,7 +33,11 @@ final class State {
     static void node(Body body) {
         body.program.useNodes();
         body.use(Parameter.Kind.NODE);
-        body.oneOf("node.isOpen = true;", "node.isOpen = false;", "node.isOpen = $test;", "if (node.isOpen) t++;",
+        body.oneOf(
+                "node.isOpen = true;",
+                "node.isOpen = false;",
+                "node.isOpen = $test;",
+                "if (node.isOpen) t++;",
                 "node.isOpen = !node.isOpen;");
     }
 
@@ -40,13 +51,14 @@ final class State {
     static void brokenInvariant(Body body) {
         body.program.useCounter();
         body.change("y = -1;");
-        body.nested();
+        body.nestedHazard();
         body.line("y = x;");
     }
 
     static void lock(Body body) {
         body.notExhaustive();
-        body.program.useObject("java.util.concurrent.locks.ReentrantLock", "lock", "new java.util.concurrent.locks.ReentrantLock()");
+        body.program.useObject(
+                "java.util.concurrent.locks.ReentrantLock", "lock", "new java.util.concurrent.locks.ReentrantLock()");
         switch (body.dice.between(0, 4)) {
             case 0 -> {
                 body.oneOf("if ($test) lock.lock();", "if (lock.tryLock()) t++;");

@@ -32,8 +32,9 @@ final class Totals {
         if (crashes > 0) System.out.println(crashes + " batches got no verdicts.");
         wrongByKind.forEach((kind, count) -> System.out.println("wrongly " + kind + ": " + count));
         int wrong = wrongByKind.values().stream().mapToInt(Integer::intValue).sum();
-        System.out.println(programs + " programs; obligations: " + count("proved") + " proved, " + count("refuted") + " refuted, "
-                + count("unknown") + " unknown; " + runs + " runs, " + failingRuns + " failing; " + wrong + " wrong verdicts");
+        System.out.println(programs + " programs; obligations: " + count("proved") + " proved, " + count("refuted")
+                + " refuted, " + count("unknown") + " unknown; " + runs + " runs, " + failingRuns + " failing; " + wrong
+                + " wrong verdicts");
     }
 
     private boolean isVacuous() {

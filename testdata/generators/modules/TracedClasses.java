@@ -10,7 +10,8 @@ import java.util.stream.Stream;
 /** The compiled traced copies of a batch of programs, which can be loaded any number of times. */
 final class TracedClasses {
     private static final String PROBE = "probe.Probe";
-    private static final String PROBE_SOURCE = """
+    private static final String PROBE_SOURCE =
+            """
             package probe;
             public final class Probe {
                 public static java.util.function.BiConsumer<String, Object[]> listener;
@@ -32,7 +33,9 @@ final class TracedClasses {
         Path classes = javac.compile(sources, folder, "-XDstringConcat=inline");
         try (Stream<Path> paths = Files.walk(classes)) {
             for (Path path : paths.filter(Files::isRegularFile).toList()) {
-                String name = classes.relativize(path).toString().replace(path.getFileSystem().getSeparator(), ".");
+                String name = classes.relativize(path)
+                        .toString()
+                        .replace(path.getFileSystem().getSeparator(), ".");
                 bytes.put(name.substring(0, name.length() - ".class".length()), Files.readAllBytes(path));
             }
         }

@@ -36,7 +36,9 @@ final class Verifier {
 
         private static boolean isAboutOtherModule(Obligation obligation, Program program) {
             Matcher module = MODULE_IN_CLAIM.matcher(obligation.claim());
-            return obligation.rule().equals("modifies") && module.find() && !module.group().equals(program.simpleName());
+            return obligation.rule().equals("modifies")
+                    && module.find()
+                    && !module.group().equals(program.simpleName());
         }
     }
 
@@ -45,8 +47,16 @@ final class Verifier {
     static Report verify(Path binary, Path classes, Path cache) throws IOException, InterruptedException, Crash {
         Path output = classes.resolveSibling("verdicts.json");
         Path errors = classes.resolveSibling("errors.txt");
-        Process process = new ProcessBuilder(binary.toString(), "verify", classes.toString(), "--format", "json",
-                        "--cache", cache.toString(), "--time-limit", SECONDS_PER_CONDITION)
+        Process process = new ProcessBuilder(
+                        binary.toString(),
+                        "verify",
+                        classes.toString(),
+                        "--format",
+                        "json",
+                        "--cache",
+                        cache.toString(),
+                        "--time-limit",
+                        SECONDS_PER_CONDITION)
                 .directory(classes.getParent().toFile())
                 .redirectOutput(output.toFile())
                 .redirectError(errors.toFile())
@@ -57,7 +67,8 @@ final class Verifier {
             throw new Crash("verify did not end on " + classes);
         }
         if (!EXIT_CODES_WITH_VERDICTS.contains(process.exitValue())) {
-            throw new Crash("verify exited with " + process.exitValue() + " on " + classes + ":\n" + Files.readString(errors));
+            throw new Crash(
+                    "verify exited with " + process.exitValue() + " on " + classes + ":\n" + Files.readString(errors));
         }
         try {
             Report report = new Gson().fromJson(Files.readString(output), Report.class);
