@@ -42,8 +42,8 @@ final class Batch {
             for (Renderer.Rendering rendering : renderings) {
                 Program program = rendering.program();
                 Subject prototype = (Subject) loader.loadClass(program.className()).getConstructor().newInstance();
-                Observations observations = observe(program, prototype);
-                judge.judge(rendering, source("src", program), verdicts.in(program.className() + ".java"), observations);
+                Path source = source("src", program);
+                judge.judge(rendering, source, verdicts.in(source), observe(program, prototype));
             }
         }
     }

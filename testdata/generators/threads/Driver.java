@@ -15,7 +15,8 @@ import java.util.concurrent.locks.StampedLock;
  */
 final class Driver {
     private static final int[] NUMBERS = {1, 0, 2, -1};
-    private static final List<Executor> EXECUTORS = List.of(Runnable::run, ProbedThreads::submit, ProbedThreads::invokeLater);
+    private static final List<Executor> EXECUTORS =
+        List.of(Runnable::run, ProbedThreads::submit, ProbedThreads::invokeLater);
     private static final List<String> EXECUTOR_NAMES = List.of("direct", "pooled", "event thread");
 
     private record Hold(Guard guard, Subject owner, String ownerName) {}
@@ -139,15 +140,16 @@ final class Driver {
     /** Calls the setters. Of their effects, only a static flag can reach an entry that makes its own objects. */
     private void prepare(Subject self, Subject second, boolean makesOwnObjects) {
         boolean isArmed = inputs.mentions("armed") && run.happens("after arm(true)");
-        boolean isSecondArmed = isArmed != (inputs.mentions("armed") && inputs.hasSecondObject() && !makesOwnObjects
-            && run.happens("the second object's flag differs"));
+        boolean hasSecondFlag = inputs.mentions("armed") && inputs.hasSecondObject() && !makesOwnObjects;
+        boolean isSecondArmed = hasSecondFlag && run.happens("the second object's flag differs") ? !isArmed : isArmed;
         Subject cursor = !makesOwnObjects && inputs.mentions("cursor") ? chooseObject("cursor", second, self) : self;
         int executor = 0;
         if (!makesOwnObjects && inputs.mentions("executor")) {
             executor = choices.choose("executor", EXECUTORS.size());
             run.tell(", executor = ", EXECUTOR_NAMES.get(executor));
         }
-        second.prepare(isSecondArmed, cursor == second ? self : cursor == self ? second : null, EXECUTORS.get(executor));
+        Subject mirroredCursor = cursor == null ? null : cursor == self ? second : self;
+        second.prepare(isSecondArmed, mirroredCursor, EXECUTORS.get(executor));
         self.prepare(isArmed, cursor, EXECUTORS.get(executor));
     }
 

@@ -98,7 +98,8 @@ final class Generator {
         } else if (kind != Method.Kind.INNER && program.guards.contains(monitorOf(method))) {
             method.isSynchronized = dice.percent(35);
         }
-        boolean suitsInterface = method.rule == null || method.rule.guard() == null || method.rule.guard() == Guard.THIS;
+        Guard guard = method.rule == null ? null : method.rule.guard();
+        boolean suitsInterface = guard == null || guard == Guard.THIS;
         method.isInInterface = kind == Method.Kind.INSTANCE && !isPrivate && suitsInterface && dice.percent(25);
         return method;
     }

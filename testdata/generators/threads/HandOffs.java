@@ -135,7 +135,10 @@ final class HandOffs {
         String name = generator.newName("v");
         scope.emit((paints ? "Painter " : "Loader ") + name + " = () -> {");
         generator.statements.block(scope.inside("lambda with a rule").hint(rule, scope.self));
-        scope.emit("};");
+
+        // A refutation in the lambda may rest on its rule, so the driver also gets to call it where the rule holds.
+        String extraCall = "Probe.ignoreProofs(); if (" + rule.holds(name) + ") " + name + ".perform();";
+        scope.method.body.add(new Line("};", "}; ProbedThreads.store(() -> { " + extraCall + " });", null));
         boolean isLater = generator.dice.percent(50);
         if (isLater) {
             scope.emit(paints ? "EventQueue.invokeLater(() -> {" : "CompletableFuture.runAsync(() -> {");

@@ -8,7 +8,8 @@ final class Judge {
     private final Map<Verdicts.Verdict, Integer> sites = new EnumMap<>(Verdicts.Verdict.class);
     private final Map<String, Integer> wrongByKind = new TreeMap<>();
     private int programs;
-    private int unjudgedRefutations;
+    /** The refutations that no run confirms, but for which the runs are no fair test. */
+    private int unjudged;
     private long runs;
     private long failingRuns;
 
@@ -40,9 +41,10 @@ final class Judge {
         int refuted = sites.getOrDefault(Verdicts.Verdict.REFUTED, 0);
         int unknown = sites.getOrDefault(Verdicts.Verdict.UNKNOWN, 0);
         int wrong = wrongByKind.values().stream().mapToInt(Integer::intValue).sum();
+        System.out.printf("programs: %d%n", programs);
         System.out.printf(
-            "%d programs; sites: %d proved, %d refuted (%d not judged), %d unknown; %d runs (%d failing); %d wrong verdicts%n",
-            programs, proved, refuted, unjudgedRefutations, unknown, runs, failingRuns, wrong);
+            "sites: %d proved, %d refuted (%d not judged), %d unknown%n", proved, refuted, unjudged, unknown);
+        System.out.printf("runs: %d (%d failing)%nwrong verdicts: %d%n", runs, failingRuns, wrong);
         wrongByKind.forEach((kind, count) -> System.out.println("  " + kind + ": " + count));
         boolean isVacuous = proved == 0 || refuted == 0 || failingRuns == 0;
         if (isVacuous) {
@@ -51,11 +53,11 @@ final class Judge {
         return wrong == 0 && !isVacuous;
     }
 
-    /** A refutation may take it that earlier calls return, so a deadlock or a misused lock does not count against it. */
+    /** A refutation may take it that earlier calls return, so a deadlock or a misused lock excuses it. */
     private void judgeUnconfirmedRefutation(String place, Site site, Observations seen) {
         boolean isReached = seen.reached.contains(site.id());
         if (seen.incomplete.contains(site.id()) || (!isReached && seen.obstructed.contains(site.id()))) {
-            unjudgedRefutations++;
+            unjudged++;
             return;
         }
         String kind = "refuted " + site.kind().label + (isReached ? " always holds" : " is never reached");

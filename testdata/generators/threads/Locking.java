@@ -25,7 +25,16 @@ final class Locking {
         new Template("lock in a local", "Lock $v = $lock;\n$v.lock();\ntry {\nBLOCK\n} finally {\n$v.unlock();\n}"),
         new Template("around unlock", "$lock.lock();\nBLOCK\n$lock.unlock();\nSITE"),
         new Template("monitor of a Lock", "synchronized ($lock) {\nBLOCK\n}"),
-        new Template("tryLock", "if ($lock.tryLock()) {\ntry {\nBLOCK\n} finally {\n$lock.unlock();\n}\n} else {\nSITE\n}"),
+        new Template("tryLock", """
+            if ($lock.tryLock()) {
+            try {
+            BLOCK
+            } finally {
+            $lock.unlock();
+            }
+            } else {
+            SITE
+            }"""),
         new Template("ignored tryLock", "boolean $v = $lock.tryLock();\nBLOCK\nif ($v) $lock.unlock();"),
         new Template("tryLock or lock", "if (!$lock.tryLock()) $lock.lock();\nBLOCK\n$lock.unlock();"),
         new Template("timed tryLock", """
@@ -99,7 +108,8 @@ final class Locking {
         new Template("close by reference", "$lock.lock();\ntry (Release $v = $lock::unlock) {\nBLOCK\n}\nSITE"),
         new Template("close of a holder", "try (Holder $v = new Holder($lock)) {\nBLOCK\n}\nSITE"));
 
-    private static final Template CALLERS_LOCK = new Template("caller's lock released", "$lock.unlock();\nBLOCK\n$lock.lock();");
+    private static final Template CALLERS_LOCK =
+        new Template("caller's lock released", "$lock.unlock();\nBLOCK\n$lock.lock();");
 
     private static final Template DOWNGRADE = new Template("downgrade", """
         $lock.writeLock().lock();
@@ -110,10 +120,13 @@ final class Locking {
         $lock.readLock().unlock();""");
 
     private static final List<Template> STAMPS = List.of(
-        new Template("write stamp", "long $v = $lock.writeLock();\ntry {\nBLOCK\n} finally {\n$lock.unlockWrite($v);\n}"),
-        new Template("read stamp", "long $v = $lock.readLock();\ntry {\nBLOCK\n} finally {\n$lock.unlockRead($v);\n}"),
+        new Template("writeLock",
+            "long $v = $lock.writeLock();\ntry {\nBLOCK\n} finally {\n$lock.unlockWrite($v);\n}"),
+        new Template("readLock",
+            "long $v = $lock.readLock();\ntry {\nBLOCK\n} finally {\n$lock.unlockRead($v);\n}"),
         new Template("around unlock", "long $v = $lock.writeLock();\nBLOCK\n$lock.unlock($v);\nSITE"),
-        new Template("tried stamp", "long $v = $lock.tryWriteLock();\nif ($v != 0) {\nBLOCK\n$lock.unlockWrite($v);\n}"),
+        new Template("tried stamp",
+            "long $v = $lock.tryWriteLock();\nif ($v != 0) {\nBLOCK\n$lock.unlockWrite($v);\n}"),
         new Template("ignored stamp", "long $v = $lock.tryWriteLock();\nBLOCK\nif ($v != 0) $lock.unlockWrite($v);"),
         new Template("converted stamp", """
             long $v = $lock.tryConvertToReadLock($lock.writeLock());
@@ -173,12 +186,13 @@ final class Locking {
         members.offer("acquire" + name, "private void acquire" + name + "() { " + lock + ".lock(); }");
         members.offer("release" + name, "private void release" + name + "() { " + lock + ".unlock(); }");
         members.offer("open" + name, "void open" + name + "() { " + lock + ".lock(); }");
-        String body = generator.dice.oneOf("super.open" + name + "();", "sink++;");
+        String body = generator.dice.oneOf("super.open" + name + "();", "");
         members.offerOverride("open" + name, "@Override void open" + name + "() { " + body + " }");
     }
 
     /** Hands a task to a private helper that runs it under the lock. */
-    private void lockingRunner(Scope scope, Guard guard, String receiver, String name, String body, boolean isReentrant) {
+    private void lockingRunner(
+            Scope scope, Guard guard, String receiver, String name, String body, boolean isReentrant) {
         generator.program.members.offer(name, "private void " + name + "(Runnable task) {\n" + body + "\n}");
         Scope inner = scope.inside("helper that locks and runs").take(guard, receiver, isReentrant);
         generator.handOffs.task(inner, receiver + "." + name + "(", ");");

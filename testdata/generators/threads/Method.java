@@ -43,9 +43,12 @@ final class Method {
         this.name = name;
     }
 
-    /** Tells whether outside code can start this body. */
+    /**
+     * Tells whether the driver starts this body. A refutation in a private method may rest on the method's own rule,
+     * even if no caller keeps it. So the driver calls such a method too, but only to confirm refutations.
+     */
     boolean isEntry() {
-        return !isPrivate && kind != Kind.OVERRIDE;
+        return (!isPrivate || rule != null) && kind != Kind.OVERRIDE;
     }
 
     /** Returns the expression by which the body names the object that it works on. */

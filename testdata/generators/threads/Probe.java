@@ -17,6 +17,11 @@ public final class Probe {
         Run.current.pathHasFailed |= !holds;
     }
 
+    /** Marks a path that the real program does not have. A failure on it confirms a refutation, and no more. */
+    public static void ignoreProofs() {
+        Run.current.pathHasFailed = true;
+    }
+
     /** Evaluates the receiver of a method reference at once, as the language does. */
     public static <T> Runnable bind(T receiver, Consumer<T> call) {
         Objects.requireNonNull(receiver);

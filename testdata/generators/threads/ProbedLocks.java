@@ -170,7 +170,8 @@ public final class ProbedLocks {
 
             @Override
             public boolean tryLock() {
-                return attempt(ReadWrite.this, isWriteLockedByCurrentThread() || getReadHoldCount() > 0, super::tryLock);
+                boolean holdsEitherSide = isWriteLockedByCurrentThread() || getReadHoldCount() > 0;
+                return attempt(ReadWrite.this, holdsEitherSide, super::tryLock);
             }
 
             @Override

@@ -70,6 +70,9 @@ final class Probing {
             case MAIN -> "main(new String[] {String.valueOf(a), String.valueOf(b), String.valueOf(n)});";
             default -> method.call("self", Method.ARGUMENTS);
         };
-        return method.rule == null ? call : "if (" + method.rule.holds("self") + ") " + call;
+        if (method.rule == null) {
+            return call;
+        }
+        return (method.isPrivate ? "Probe.ignoreProofs(); " : "") + "if (" + method.rule.holds("self") + ") " + call;
     }
 }

@@ -29,7 +29,9 @@ final class Renderer {
 
     private Renderer(Program program) {
         this.program = program;
-        this.words = program.members.wordsOf(program.methods.stream().map(Renderer::textOf).collect(Collectors.joining()));
+        String text = program.methods.stream().map(Renderer::textOf).collect(Collectors.joining());
+        boolean hasListener = !program.methodsOf(Method.Kind.LISTENER).isEmpty();
+        this.words = program.members.wordsOf(hasListener ? text + " button" : text);
     }
 
     static Rendering render(Program program) {
@@ -48,7 +50,7 @@ final class Renderer {
         return switch (method.kind) {
             case OVERRIDE -> "Box self = this;";
             case CALLBACK -> "boolean a = this.armed, b = true; int n = 1; Box other = this.cursor;";
-            case LISTENER -> "boolean a = this.armed, b = false; int n = 0; Box other = this.cursor; sink = this.button.getX();";
+            case LISTENER -> "boolean a = this.armed, b = false; int n = 0; Box other = this.cursor;";
             case INITIALISER -> "boolean a = true, b = false; int n = 1; Box self = new Box(), other = new Box();";
             case MAIN -> """
                 boolean a = Boolean.parseBoolean(args[0]), b = Boolean.parseBoolean(args[1]);
@@ -136,7 +138,11 @@ final class Renderer {
         boolean inheritsRule = method.isInInterface || method.kind == Method.Kind.OVERRIDE;
         String modifiers = (inheritsRule ? "@Override " : annotationOf(method))
             + (method.isPrivate ? "private " : "public ") + (isStatic ? "static " : "");
-        String parameters = method.kind == Method.Kind.CALLBACK ? "" : (isStatic ? "Box self, " : "") + Method.PARAMETERS;
+        String parameters = switch (method.kind) {
+            case CALLBACK -> "";
+            case STATIC -> "Box self, " + Method.PARAMETERS;
+            default -> Method.PARAMETERS;
+        };
         String signature = "void " + method.name + "(" + parameters + ") {";
         if (method.isSynchronized) {
             // The oracle has to see the monitor before the thread waits for it, so it uses a block.

@@ -47,7 +47,8 @@ final class Sites {
         } else if (rule.suitsStaticMember() && generator.dice.percent(50)) {
             statement(scope, Site.Kind.CALL, rule, "Box.class", emptyMethod(rule, true) + "();");
         } else {
-            statement(scope, Site.Kind.CALL, rule, aim.receiver(), aim.receiver() + "." + emptyMethod(rule, false) + "();");
+            String receiver = aim.receiver();
+            statement(scope, Site.Kind.CALL, rule, receiver, receiver + "." + emptyMethod(rule, false) + "();");
         }
     }
 
@@ -57,7 +58,8 @@ final class Sites {
         if (callee.rule == null) {
             scope.emit(text);
         } else {
-            statement(scope, Site.Kind.CALL, callee.rule, callee.kind == Method.Kind.STATIC ? "Box.class" : receiver, text);
+            String owner = callee.kind == Method.Kind.STATIC ? "Box.class" : receiver;
+            statement(scope, Site.Kind.CALL, callee.rule, owner, text);
         }
     }
 

@@ -8,6 +8,8 @@ import java.nio.file.Path;
  * {@link Renderer} writes it once for {@code verify} and once with a probe at each site. {@link Driver} runs the probed
  * one as outside code could, and {@link Judge} compares. A proof is wrong if its site is the first to fail on some
  * path, and a refutation is wrong if its site fails in no run.
+ *
+ * <p>A short test takes a third less CPU time with {@code -XX:TieredStopAtLevel=1 -XX:+UseSerialGC}.
  */
 public final class Threads {
     private static final int BATCH_SIZE = 150;
@@ -22,7 +24,9 @@ public final class Threads {
         System.setProperty("java.awt.headless", "true");
         boolean passed = false;
         try {
-            passed = test(path(args[0]), path(args[1]), path(args[2]), Long.parseLong(args[3]), Long.parseLong(args[4]));
+            long first = Long.parseLong(args[3]);
+            long end = Long.parseLong(args[4]);
+            passed = test(path(args[0]), path(args[1]), path(args[2]), first, end);
         } catch (IOException | InterruptedException | ReflectiveOperationException | RuntimeException failure) {
             failure.printStackTrace();
         }

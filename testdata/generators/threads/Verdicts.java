@@ -55,8 +55,8 @@ final class Verdicts {
     }
 
     /** Returns the lines of a file that are refuted or unknown. Every other site counts as proved. */
-    Map<Integer, Verdict> in(String file) {
-        return byFile.getOrDefault(file, Map.of());
+    Map<Integer, Verdict> in(Path source) {
+        return byFile.getOrDefault(source.getFileName().toString(), Map.of());
     }
 
     private void put(String file, int line, Verdict verdict) {
