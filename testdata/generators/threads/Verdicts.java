@@ -38,7 +38,11 @@ final class Verdicts {
             throw new IOException(
                 "verify exited with " + process.exitValue() + " on " + classes + ":\n" + Files.readString(errors));
         }
-        return new Verdicts(new Gson().fromJson(Files.readString(output), JsonObject.class));
+        JsonObject report = new Gson().fromJson(Files.readString(output), JsonObject.class);
+        if (report == null) {
+            throw new IOException("verify printed no report on " + classes + ":\n" + Files.readString(errors));
+        }
+        return new Verdicts(report);
     }
 
     private Verdicts(JsonObject report) {
