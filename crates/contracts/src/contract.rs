@@ -6,8 +6,8 @@ use crate::target::{Target, Type};
 use crate::{Builtin, Expression, Question};
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
-use threadcheck_reader::Program;
 use threadcheck_reader::annotation::Value;
+use threadcheck_reader::{Program, undo};
 
 /// A call of a predicate.
 #[derive(Clone, Debug)]
@@ -240,6 +240,19 @@ impl Contract {
         match &self.test {
             Test::Lock(lock) if lock.is_guard => Some(lock),
             _ => None,
+        }
+    }
+
+    /// The first steps of a guard, as far as they lead to an enclosing instance.
+    pub fn steps_outwards(&self) -> &[Target] {
+        let is_outer = |step: &&Target| {
+            step.name.starts_with("this$") || [undo::OUTER, "$outer"].contains(&step.name.as_str())
+        };
+        match self.guard() {
+            Some(lock) if lock.root == Root::This => {
+                &lock.steps[..lock.steps.iter().take_while(is_outer).count()]
+            }
+            _ => &[],
         }
     }
 }

@@ -99,6 +99,29 @@ impl<'p> Planner<'p> {
                 (class, index, &self.table(class).fields[index])
             }
         };
+        self.field_checks(class, index, applied).map(Use::Field)
+    }
+
+    /// What an access of this field has to satisfy.
+    pub fn required_of_field(
+        &self,
+        owner: &str,
+        name: &str,
+        descriptor: &str,
+    ) -> Option<FieldChecks> {
+        if !self.mark_of(owner).checked_at_uses {
+            return None;
+        }
+        let (class, index) = self.program.resolve_field(owner, name, Some(descriptor))?;
+        self.field_checks(class, index, &self.table(class).fields[index])
+    }
+
+    fn field_checks(
+        &self,
+        class: &ClassSummary,
+        index: usize,
+        applied: &[Applied],
+    ) -> Option<FieldChecks> {
         let member = &class.fields[index];
         if applied.is_empty() || self.is_suppressed(class, member) {
             return None;
@@ -120,10 +143,10 @@ impl<'p> Planner<'p> {
             let others = self.checkable(others, &subject, class, || class.describe(member));
             guards.into_iter().map(|own| own.contract.clone()).chain(others).collect()
         };
-        Some(Use::Field(FieldChecks {
+        Some(FieldChecks {
             on_reads: checkable(applied.iter().filter(is_on_reads).collect()),
             on_writes: checkable(applied.iter().collect()),
-        }))
+        })
     }
 
     /// Before Java 11, a nested class reads a private field by calling a method that javac adds.

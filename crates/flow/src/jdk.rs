@@ -47,6 +47,15 @@ pub enum Fact {
     RunsInBackground,
     CalledOnEventThread,
     CalledInBackground,
+    FiresEvents,
+    RunsAtOnce,
+    Executes,
+    Exits,
+    KeepsThread,
+    KeepsNewObject,
+    ReturnsArgument,
+    RequiresTrue,
+    ReadsOptimistically,
     TestsEventThread,
     TestsMonitor,
     TestsLock,
@@ -54,9 +63,12 @@ pub enum Fact {
     Locks,
     TriesLock,
     Unlocks,
-    GivesSideOfLock,
+    OnReadSide,
+    OnWriteSide,
+    OnEitherSide,
+    GivesReadSide,
+    GivesWriteSide,
     RenamesThread,
-    TestsForMore,
     OfSwingComponent,
     FindsField,
     ReportsViolation,
@@ -91,6 +103,8 @@ pub(crate) struct Row<T> {
     classes: String,
     #[serde(default)]
     methods: String,
+    #[serde(default)]
+    except: String,
     #[serde(default)]
     takes: Takes,
     /// How the descriptor starts.
@@ -141,7 +155,12 @@ impl<T> Row<T> {
             Takes::Values => is_value(field),
             Takes::Objects => is_value(field) || field == descriptor::OBJECT,
         };
+        let is_excepted = |word: &str| match word.split_once('*') {
+            Some((start, end)) => name.starts_with(start) && name.ends_with(end),
+            None => word == name,
+        };
         (self.methods.is_empty() || lists(&self.methods, name))
+            && !self.except.split_whitespace().any(is_excepted)
             && signature.starts_with(&self.descriptor)
             && self.without.as_ref().is_none_or(|text| !signature.contains(text))
             && descriptor::parameters(signature)

@@ -25,7 +25,7 @@ mod sets;
 mod solver;
 mod statements;
 mod symbolic;
-mod synthetic;
+pub mod synthetic;
 mod world;
 
 pub use accesses::Access;

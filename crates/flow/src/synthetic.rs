@@ -6,7 +6,7 @@ use petgraph::graph::NodeIndex;
 use threadcheck_reader::{NameId, descriptor};
 
 /// The field in which HotSpot's lambda classes keep a captured value.
-pub(crate) fn capture(world: &World<'_>, index: usize) -> NameId {
+pub fn capture(world: &World<'_>, index: usize) -> NameId {
     world.id(&format!("arg${}", index + 1))
 }
 
@@ -65,7 +65,7 @@ pub(crate) fn launcher(world: &World<'_>, Entry { method, is_static }: Entry) ->
 }
 
 /// The one method of a lambda's class. Its statements stand where the lambda is made.
-pub(crate) fn lambda(world: &World<'_>, lambda: &Lambda, made: &Statement) -> Body {
+pub fn lambda(world: &World<'_>, lambda: &Lambda, made: &Statement) -> Body {
     let (mut body, at) = (Body::default(), (made.offset, made.line));
     let this = body.variable();
     body.parameters.push(Value::Object(this));

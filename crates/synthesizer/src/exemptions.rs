@@ -3,29 +3,15 @@
 use crate::Result;
 use crate::assembler::{Assembler, Jump};
 use crate::generator::{CHECKS, Generator, Helper, Host, hash};
-use threadcheck_contracts::{Contract, Exemption, Root, Target};
+use threadcheck_contracts::{Contract, Exemption, Target};
 use threadcheck_reader::descriptor::binary_name;
 use threadcheck_reader::opcode::*;
-use threadcheck_reader::undo;
 
 /// Takes an object from the stack. The jump is taken if it, or the class, is being built.
 pub(crate) fn if_unshared(code: &mut Assembler<'_>, exemption: &Exemption) -> Jump {
     code.string(&binary_name(&exemption.class));
     code.call(INVOKESTATIC, CHECKS, "isUnshared", "(Ljava/lang/Object;Ljava/lang/String;)Z")
         .jump(IFNE)
-}
-
-/// The first steps of a guard, as far as they lead to an enclosing instance.
-fn steps_outwards(contract: &Contract) -> &[Target] {
-    let is_outer = |step: &&Target| {
-        step.name.starts_with("this$") || [undo::OUTER, "$outer"].contains(&step.name.as_str())
-    };
-    match contract.guard() {
-        Some(lock) if lock.root == Root::This => {
-            &lock.steps[..lock.steps.iter().take_while(is_outer).count()]
-        }
-        _ => &[],
-    }
 }
 
 impl<'g> Generator<'g, '_> {
@@ -40,7 +26,7 @@ impl<'g> Generator<'g, '_> {
         let Some(exemption) = &contract.exemption else { return Ok(Vec::new()) };
         let mut jumps = vec![if_unshared(code.object(self_), exemption)];
         // What an inner object keeps under the lock of the outer one is part of that.
-        let steps = steps_outwards(contract);
+        let steps = contract.steps_outwards();
         for length in 1..=steps.len() {
             code.object(self_);
             steps[..length].iter().try_for_each(|step| self.access(code, step, true, host))?;

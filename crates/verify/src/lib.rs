@@ -60,7 +60,7 @@ pub fn verify<'p>(
     }
     let cache =
         options.cache.as_ref().map(|file| Cache::read(file, diagnostics)).unwrap_or_default();
-    let (outcome, calls) =
+    let (outcome, sites) =
         (modules::verify(&catalog, options, &cache), threads::check(world, planner));
     for hash in options.proved_by_hand.iter().filter(|hash| !outcome.hashes_used.contains(*hash)) {
         diagnostics.report(
@@ -69,13 +69,12 @@ pub fn verify<'p>(
                 .help("the code has changed; remove the hash"),
         );
     }
-    if outcome.modules.is_empty() && calls.proved + calls.undecided.len() + calls.refuted.len() == 0
-    {
+    if outcome.modules.is_empty() && sites.verdicts.is_empty() {
         diagnostics.report(
             Diagnostic::warning("there is nothing to verify")
                 .help("mark a class @Verified, or state threading rules"),
         );
     }
-    let (report, emitted) = report::report(outcome, calls, options.emit.as_deref(), baseline);
+    let (report, emitted) = report::report(outcome, sites, options.emit.as_deref(), baseline);
     (report, Files { emitted, cache: cache.encode() })
 }

@@ -3,7 +3,7 @@
 use crate::condition::Obligation;
 use crate::modules::{Outcome, Verdict};
 use crate::plugins::{isabelle, smt};
-use crate::threads::Calls;
+use crate::threads::{self, Sites};
 use serde_json::json;
 use std::path::{Path, PathBuf};
 use threadcheck_reader::descriptor::binary_name;
@@ -35,6 +35,10 @@ impl Obligation {
         }
     }
 
+    fn entry(&self) -> serde_json::Value {
+        json!({ "subject": self.subject, "source": self.source, "line": self.line, "rule": self.rule, "claim": self.claim })
+    }
+
     fn fingerprint(&self) -> String {
         format!("{} {}", without_numbering(&self.subject), self.claim)
     }
@@ -48,7 +52,7 @@ impl Obligation {
 
 pub(crate) fn report(
     outcome: Outcome,
-    calls: Calls,
+    sites: Sites,
     emit: Option<&Path>,
     baseline: &mut Baseline,
 ) -> (Report, Vec<(PathBuf, String)>) {
@@ -56,7 +60,7 @@ pub(crate) fn report(
     let mut files = Vec::new();
     let mut listed = Vec::new();
     for (obligation, verdict) in &outcome.verdicts {
-        let mut entry = json!({ "subject": obligation.subject, "source": obligation.source, "line": obligation.line, "rule": obligation.rule, "claim": obligation.claim });
+        let mut entry = obligation.entry();
         let word = match verdict {
             Verdict::Proved => "proved",
             Verdict::Refuted(found) => {
@@ -122,28 +126,42 @@ pub(crate) fn report(
             count(outcome.modules.len(), "module")
         ));
     }
-    let threading = json!({ "proved": calls.proved, "refuted": calls.refuted.len(), "checkedAtRunTime": calls.undecided.len() });
-    let total = calls.proved + calls.refuted.len() + calls.undecided.len();
-    if total > 0 || parts.is_empty() {
+    let (mut proved, mut refuted, mut unknown) = (0, 0, 0);
+    for (obligation, verdict) in &sites.verdicts {
+        let mut entry = obligation.entry();
+        entry["verdict"] = match verdict {
+            threads::Verdict::Proved => {
+                proved += 1;
+                "proved".into()
+            }
+            threads::Verdict::Refuted(chain) => {
+                refuted += 1;
+                report.findings.push(obligation.finding(chain.clone(), json!({ "chain": chain })));
+                "refuted".into()
+            }
+            threads::Verdict::Unknown(why) => {
+                unknown += 1;
+                report.unknown.extend(obligation.unknown(why, baseline));
+                entry["reason"] = why.as_str().into();
+                "unknown".into()
+            }
+        };
+        listed.push(entry);
+    }
+    let threading = json!({ "proved": proved, "refuted": refuted, "checkedAtRunTime": unknown });
+    if !sites.verdicts.is_empty() || parts.is_empty() {
+        let total = match sites.verdicts.len() {
+            total if !sites.has_accesses => count(total, "call"),
+            1 => "1 access".into(),
+            total => format!("{total} calls and accesses"),
+        };
         parts.push(format!(
-            "{} with threading rules: {} proved, {} refuted, {} checked at run time",
-            count(total, "call"),
-            calls.proved,
-            calls.refuted.len(),
-            calls.undecided.len()
+            "{total} with threading rules: {proved} proved, {refuted} refuted, {unknown} checked at run time"
         ));
     }
-    for obligation in &calls.undecided {
-        report.unknown.extend(obligation.unknown("only a run can check it", baseline));
-    }
-    report.findings.extend(
-        calls.refuted.into_iter().map(|(obligation, chain)| {
-            obligation.finding(chain.clone(), json!({ "chain": chain }))
-        }),
-    );
     report.findings.retain(|finding| !baseline.tolerates(&finding.fingerprint));
     report.summary = parts.join("; ") + &baseline.summary();
-    let assumed = outcome.assumptions.into_iter().chain(calls.assumptions).collect();
+    let assumed = outcome.assumptions.into_iter().chain(sites.assumptions).collect();
     report.notes =
         vec![Note { key: "assumed", title: "Assumed", lines: assumed }, baseline.unseen()];
     report.figures = json!({ "modules": outcome.modules, "obligations": listed, "calls": threading, "conditions": { "decided": outcome.decided, "cached": outcome.cached } });

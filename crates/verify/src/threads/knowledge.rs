@@ -1,117 +1,162 @@
 //! What is known of the thread and its locks at a statement.
 
 use super::cases::Cases;
+use super::code::Code;
+use super::locks::Locks;
 use super::paths::Path;
 use super::rules::{Atom, Rule};
-use super::starts::Start;
-use std::collections::{BTreeMap, BTreeSet};
-use threadcheck_flow::dataflow;
-
-/// What a method's own code shows at one statement, on every path to it.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub(super) struct Local {
-    /// Locks that it has taken, with how often, and tests that it has made.
-    pub(super) held: BTreeMap<Atom, usize>,
-    pub(super) tested: BTreeMap<Atom, bool>,
-    /// Whether some path has a lock that is not among those.
-    pub(super) may_hold_more: bool,
-    /// Whether it may have let go of a `Lock` that it had on entry.
-    pub(super) has_released: bool,
-}
-
-impl dataflow::Fact for Local {
-    fn join(&mut self, other: Self) -> bool {
-        let before = self.clone();
-        self.may_hold_more |= other.may_hold_more || self.held != other.held;
-        self.has_released |= other.has_released;
-        self.held = self
-            .held
-            .iter()
-            .filter_map(|(atom, &count)| Some((atom.clone(), count.min(*other.held.get(atom)?))))
-            .collect();
-        self.tested.retain(|atom, holds| other.tested.get(atom) == Some(holds));
-        *self != before
-    }
-}
-
-impl Local {
-    pub(super) fn describe(&self) -> String {
-        if self.held.is_empty() { "after a test of the thread" } else { "while it holds a lock" }
-            .into()
-    }
-}
+use std::collections::BTreeMap;
+use threadcheck_contracts::Mode;
 
 #[derive(Clone, Default, PartialEq)]
 pub(super) struct Knowledge {
-    rules: Vec<Rule>,
+    literals: BTreeMap<Atom, bool>,
+    /// Rules that hold, and that are more than a list of literals.
+    compounds: Vec<Rule>,
     /// Whether the thread is sure to hold no monitor, and no `Lock`.
     holds_none: [bool; 2],
+    /// Whether two literals contradict each other.
+    is_absurd: bool,
 }
 
 impl Knowledge {
-    pub(super) fn of(rules: impl Iterator<Item = Rule>, names_can_change: bool) -> Self {
-        let rename =
-            |atom: &Atom| Some(atom.clone()).filter(|atom| !names_can_change || !atom.is_name());
-        Self { rules: rules.map(|rule| rule.renamed(&rename)).collect(), holds_none: [false; 2] }
+    /// At the very start of a thread.
+    pub(super) fn holding_nothing() -> Self {
+        Self { holds_none: [true; 2], ..Self::default() }
     }
 
-    pub(super) fn at(start: &Start, names_can_change: bool) -> Self {
-        Self { holds_none: [true; 2], ..Self::of(start.facts().into_iter(), names_can_change) }
+    pub(super) fn add(&mut self, rule: &Rule) {
+        self.add_as(rule, true);
     }
 
-    pub(super) fn after(&self, local: &Local) -> Self {
-        let is_stale = |atom: &Atom| matches!(atom, Atom::Lock(_)) && local.has_released;
-        // A lock that is taken may be any of those that were not held.
-        let takes = [true, false].map(|is_monitor| {
-            local.may_hold_more
-                || local.held.keys().any(|atom| matches!(atom, Atom::Monitor(_)) == is_monitor)
-        });
-        let keeps = |rule: &Rule| {
-            let stays = |atom: &Atom| {
-                atom.path().is_none()
-                    || !takes[usize::from(matches!(atom, Atom::Lock(_)))]
-                    || rule.is_monotone(true)
-            };
-            rule.renamed(&|atom| Some(atom.clone()).filter(|atom| !is_stale(atom) && stays(atom)))
-        };
-        let own =
-            local.held.keys().map(|atom| Rule::Is(atom.clone())).chain(
-                local.tested.iter().map(|(atom, &holds)| Rule::literal(atom.clone(), holds)),
-            );
-        Self {
-            rules: self.rules.iter().map(keeps).chain(own).collect(),
-            holds_none: [0, 1].map(|kind| self.holds_none[kind] && !takes[kind]),
-        }
-        .tidied()
-    }
-
-    pub(super) fn in_callee(&self, arguments: &[Option<Path>]) -> Self {
-        let rename = |atom: &Atom| match atom {
-            Atom::Monitor(path) => path.in_callee(arguments).map(Atom::Monitor),
-            Atom::Lock(path) => path.in_callee(arguments).map(Atom::Lock),
-            other => Some(other.clone()),
-        };
-        Self { rules: self.rules.iter().map(|rule| rule.renamed(&rename)).collect(), ..*self }
-            .tidied()
-    }
-
-    fn tidied(mut self) -> Self {
-        for rule in std::mem::take(&mut self.rules) {
-            let mut atoms = BTreeSet::new();
-            rule.atoms(&mut atoms);
-            if !atoms.is_empty() && !self.rules.contains(&rule) {
-                self.rules.push(rule);
+    fn add_as(&mut self, rule: &Rule, holds: bool) {
+        match (rule, holds) {
+            (Rule::Is(atom), _) => {
+                self.is_absurd |= self.value_of(atom) == Some(!holds);
+                self.literals.insert(atom.clone(), holds);
+            }
+            (Rule::Compound(Mode::Not, parts), _) if holds || parts.len() == 1 => {
+                parts.iter().for_each(|part| self.add_as(part, !holds))
+            }
+            (Rule::Compound(mode @ (Mode::And | Mode::Or), parts), _)
+                if parts.len() == 1 || holds == (*mode == Mode::And) =>
+            {
+                parts.iter().for_each(|part| self.add_as(part, holds))
+            }
+            _ => {
+                let rule = if holds {
+                    rule.clone()
+                } else {
+                    Rule::Compound(Mode::Not, vec![rule.clone()])
+                };
+                let is_void = matches!(&rule, Rule::Compound(Mode::Or, parts) if parts.contains(&Rule::Opaque));
+                if !is_void && !rule.atoms().is_empty() && !self.compounds.contains(&rule) {
+                    self.compounds.push(rule);
+                }
             }
         }
+    }
+
+    fn value_of(&self, atom: &Atom) -> Option<bool> {
+        match atom {
+            Atom::Monitor(_) if self.holds_none[0] => Some(false),
+            Atom::Lock(_) if self.holds_none[1] => Some(false),
+            _ => self.literals.get(atom).copied(),
+        }
+    }
+
+    /// Whether it speaks of any lock as held, or of any object as being built.
+    pub(super) fn has_lock(&self) -> bool {
+        let is_about_lock = |rule: &Rule| rule.atoms().iter().any(|atom| atom.path().is_some());
+        self.literals.iter().any(|(atom, &holds)| holds && atom.path().is_some())
+            || self.compounds.iter().any(is_about_lock)
+    }
+
+    /// `names` gives the atoms that say the same as one that is known. The rest is forgotten.
+    pub(super) fn translated(&self, names: impl Fn(&Atom) -> Vec<Atom>) -> Self {
+        let mut new =
+            Self { holds_none: self.holds_none, is_absurd: self.is_absurd, ..Self::default() };
+        for (atom, &holds) in &self.literals {
+            new.literals.extend(names(atom).into_iter().map(|atom| (atom, holds)));
+        }
+        for rule in &self.compounds {
+            new.add(&rule.renamed(|atom| names(atom).into_iter().next()));
+        }
+        new
+    }
+
+    /// With each path under the names that `names` gives it.
+    pub(super) fn renamed(&self, names: impl Fn(&Path) -> Vec<Path>) -> Self {
+        self.translated(|atom| match atom.path() {
+            Some(path) => names(path).into_iter().map(|path| atom.about(path)).collect(),
+            None => vec![atom.clone()],
+        })
+    }
+
+    pub(super) fn without(&self, is_stale: impl Fn(&Atom) -> bool) -> Self {
+        self.translated(|atom| Vec::from_iter((!is_stale(atom)).then(|| atom.clone())))
+    }
+
+    /// After a monitor, a `Lock` or both have been taken, which may be any of those that were not held.
+    pub(super) fn after_taking(mut self, takes: [bool; 2]) -> Self {
+        let is_taken = |atom: &Atom| match atom {
+            Atom::Monitor(_) => takes[0],
+            Atom::Lock(_) => takes[1],
+            _ => false,
+        };
+        self.literals.retain(|atom, holds| *holds || !is_taken(atom));
+        self.compounds
+            .retain(|rule| rule.is_monotone(true) || !rule.atoms().into_iter().any(is_taken));
+        self.holds_none = [0, 1].map(|kind| self.holds_none[kind] && !takes[kind]);
         self
     }
 
+    /// At a statement of a method on whose entry this was known.
+    pub(super) fn after(&self, code: &Code<'_>, locks: &Locks) -> Self {
+        let held = || locks.certain.held.keys();
+        let takes = [
+            locks.may_hold_more || held().any(|atom| matches!(atom, Atom::Monitor(_))),
+            locks.may_hold_more || held().any(|atom| matches!(atom, Atom::Lock(_))),
+        ];
+        let is_released =
+            |atom: &Atom| locks.released.keys().any(|lock| code.may_be_same(atom, lock));
+        let mut now = self.without(is_released).after_taking(takes);
+        now.literals.extend(held().map(|atom| (atom.clone(), true)));
+        for (atom, &answer) in &locks.certain.tested {
+            now.add_as(&Rule::Is(atom.clone()), answer);
+        }
+        now
+    }
+
+    /// Keeps what the other knows too.
+    pub(super) fn intersect(&mut self, other: &Self) {
+        self.literals.retain(|atom, holds| other.value_of(atom) == Some(*holds));
+        self.compounds.retain(|rule| other.compounds.contains(rule));
+        self.holds_none = [0, 1].map(|kind| self.holds_none[kind] && other.holds_none[kind]);
+    }
+
+    fn rules(&self) -> Vec<Rule> {
+        let literals =
+            self.literals.iter().map(|(atom, &holds)| Rule::literal(atom.clone(), holds));
+        literals.chain(self.compounds.iter().cloned()).collect()
+    }
+
     pub(super) fn is_possible(&self) -> bool {
-        self.rules.is_empty() || Cases::new(&self.rules, self.holds_none).exist()
+        !self.is_absurd
+            && (self.compounds.is_empty() || Cases::new(&self.rules(), self.holds_none).exist())
     }
 
     /// The value that the rule has in every case that is possible.
     pub(super) fn decides(&self, rule: &Rule) -> Option<bool> {
-        Cases::new(&self.rules, self.holds_none).decide(rule)
+        rule.evaluate(&|atom| self.value_of(atom)).or_else(|| {
+            let atoms = rule.atoms();
+            let is_plain = |(at, atom): (usize, &&Atom)| {
+                !atom.is_name() && **atom != Atom::Virtual && !atoms[..at].contains(atom)
+            };
+            let needs_search = !self.compounds.is_empty()
+                || self.literals.get(&Atom::Virtual) == Some(&true)
+                || !atoms.iter().enumerate().all(is_plain);
+            needs_search.then(|| Cases::new(&self.rules(), self.holds_none).decide(rule)).flatten()
+        })
     }
 }

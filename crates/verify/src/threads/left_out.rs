@@ -1,9 +1,8 @@
 //! Reports the rules that the thread plugin does not look at, so that they do not pass for proved.
 
-use threadcheck_contracts::{Planner, Use};
+use threadcheck_contracts::Planner;
 use threadcheck_flow::{Class, World};
 use threadcheck_reader::class::ClassFile;
-use threadcheck_reader::descriptor::binary_name;
 use threadcheck_reader::input::unreadable;
 use threadcheck_reader::{Diagnostic, Diagnostics, Header, Result};
 
@@ -31,14 +30,6 @@ fn report_class(
 ) -> Result<()> {
     let file = ClassFile::parse(&class.bytes)?;
     let plan = planner.plan(header, &file, &class.summary)?;
-    for (&index, _) in plan.uses.iter().filter(|(_, checks)| matches!(checks, Use::Field(_))) {
-        let field = file.pool.member(index)?;
-        let warning =
-            Diagnostic::unchecked("`verify` does not check the accesses of guarded fields")
-                .subject("such as", format!("{}.{}", binary_name(&field.owner), field.name))
-                .help("`instrument` checks them at run time");
-        diagnostics.report(warning);
-    }
     for (method, rules) in class.summary.methods.iter().zip(&plan.methods) {
         if method.is_inlined && !rules.is_empty() {
             let warning = Diagnostic::unchecked("the rules of an inline function are not checked");

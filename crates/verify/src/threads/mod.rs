@@ -1,278 +1,188 @@
-//! The thread plugin: a method's threading rules are what it requires of each call.
+//! The thread plugin: threading rules and `@GuardedBy`, at each call and each access of a field.
 //!
-//! It starts from each method with what is known there, and follows calls of methods without rules.
+//! There are two passes. [`proof`] knows only what holds on every path, and proves sites. For the
+//! rest, [`witness`] looks for one path that can happen and breaks the rule. What is left is unknown.
 
-mod branches;
+mod callers;
 mod cases;
+mod code;
+mod context;
+mod effects;
+mod fields;
 mod knowledge;
 mod left_out;
+mod locks;
+mod operations;
 mod paths;
+mod proof;
 mod rules;
-mod scan;
+mod sites;
 mod starts;
+mod values;
+mod witness;
 
 use crate::condition::Obligation;
+use callers::Callers;
+use code::{Code, Id};
+use effects::Effects;
 use knowledge::Knowledge;
-use rules::Rule;
-use rustc_hash::{FxHashMap, FxHashSet};
-use scan::{Call, Key, Scan, Scanner};
-use starts::Start;
-use std::collections::{BTreeMap, BTreeSet, VecDeque};
-use std::rc::Rc;
+use proof::SiteId;
+use rules::Atom;
+use sites::{MethodRules, Requirement};
+use std::collections::BTreeSet;
 use threadcheck_contracts::Planner;
-use threadcheck_flow::{Class, World};
-use threadcheck_reader::class::Flags;
-use threadcheck_reader::descriptor;
+use threadcheck_flow::World;
+use threadcheck_flow::ir::{Call, Op};
+use threadcheck_flow::jdk::Fact;
 
-/// A method is followed with at most this many different things known.
-const MOST_CONTEXTS: usize = 24;
+pub(crate) enum Verdict {
+    Proved,
+    /// With the chain of calls, from the innermost out.
+    Refuted(Vec<String>),
+    /// With the reason.
+    Unknown(String),
+}
 
 #[derive(Default)]
-pub(crate) struct Calls {
-    pub(crate) proved: usize,
-    /// Those that only a run can check.
-    pub(crate) undecided: Vec<Obligation>,
-    /// Each with its call chain.
-    pub(crate) refuted: Vec<(Obligation, Vec<String>)>,
+pub(crate) struct Sites {
+    pub(crate) verdicts: Vec<(Obligation, Verdict)>,
+    /// Whether any is the access of a field, as opposed to a call.
+    pub(crate) has_accesses: bool,
     pub(crate) assumptions: BTreeSet<String>,
 }
 
-struct Visit {
-    method: Key,
-    knowledge: Knowledge,
-    /// Whether every call on the way here is sure to be made when its method runs.
-    is_sure: bool,
-    /// How it got here, from the innermost call out.
-    chain: Vec<String>,
+/// What both passes work from.
+struct Analysis<'a> {
+    code: &'a Code<'a>,
+    rules: &'a [MethodRules],
+    callers: &'a Callers,
+    effects: Effects<'a>,
+    renames_threads: bool,
+    has_stamped_locks: bool,
 }
 
-#[derive(Default)]
-struct Judgement {
-    undecided: Option<Obligation>,
-    refuted: Option<(Obligation, Vec<String>)>,
-}
-
-struct Search<'s, 'w> {
-    scans: &'s FxHashMap<Key, Rc<Scan<'w>>>,
-    /// The methods from which a call with rules can be reached.
-    relevant: FxHashSet<Key>,
-    pending: VecDeque<Visit>,
-    seen: FxHashMap<Key, Vec<(Knowledge, bool)>>,
-    /// By class, method and statement.
-    sites: BTreeMap<(&'w str, usize, usize), Judgement>,
-}
-
-pub(crate) fn check<'w>(world: &'w World<'w>, planner: &Planner<'_>) -> Calls {
-    let program = world.program;
+pub(crate) fn check<'w>(world: &'w World<'w>, planner: &Planner<'_>) -> Sites {
     if !left_out::report(world, planner) {
-        return Calls::default();
+        return Sites::default();
     }
-    let mut seen = FxHashSet::default();
-    let names =
-        program.input_classes().map(|(header, ..)| header.name).filter(|&name| seen.insert(name));
-    let classes: Vec<&Class> = names.filter_map(|name| world.class(name)).collect();
-    let mut scanner = Scanner::new(world, planner, &classes);
-    let methods: Vec<Key> = classes
-        .iter()
-        .flat_map(|class| (0..class.bodies.len()).map(|index| (class.name, index)))
-        .collect();
-    let scans: FxHashMap<_, _> =
-        methods.iter().filter_map(|&key| Some((key, scanner.scan(key)?))).collect();
-
-    let mut callers = FxHashMap::<Key, Vec<Key>>::default();
-    for (&key, scan) in &scans {
-        for target in scan.calls.iter().filter_map(|call| call.target) {
-            callers.entry(target).or_default().push(key);
-        }
+    let code = &Code::new(world);
+    let rules = &sites::find(code, planner);
+    if rules.iter().all(|own| own.sites.is_empty() && own.added.is_empty()) {
+        return Sites::default();
     }
-    let mut pending: Vec<_> = scans
-        .iter()
-        .filter(|(_, scan)| scan.calls.iter().any(|call| !call.rules.is_empty()))
-        .map(|(&key, _)| key)
-        .collect();
-    let mut relevant = FxHashSet::default();
-    while let Some(key) = pending.pop() {
-        if relevant.insert(key) {
-            pending.extend(callers.get(&key).into_iter().flatten());
-        }
-    }
-    let mut search = Search {
-        scans: &scans,
-        relevant,
-        pending: VecDeque::new(),
-        seen: FxHashMap::default(),
-        sites: BTreeMap::new(),
+    let callers = &Callers::new(code);
+    let calls =
+        || code.methods.iter().flat_map(|method| method.calls()).map(|(_, call)| call.method);
+    let renames_threads = calls().any(|method| code.has_fact(method, Fact::RenamesThread));
+    let has_stamped_locks =
+        calls().any(|method| world.name(method.owner).ends_with("/StampedLock"));
+    let analysis = Analysis {
+        code,
+        rules,
+        callers,
+        effects: Effects::new(code, rules, callers),
+        renames_threads,
+        has_stamped_locks,
     };
-    let referenced: FxHashSet<_> = scans.values().flat_map(|scan| &scan.referenced).collect();
-    for (key, scan) in methods.iter().filter_map(|key| Some((*key, scans.get(key)?))) {
-        let handed = scan.starts.iter().map(|(target, start, line)| {
-            (*target, start.clone(), format!("{}, at {}", start.why(), scan.place(*line)))
-        });
-        let own = starts::of_method(world, &scan.class.summary, scan.summary())
-            .filter(|_| !callers.contains_key(&key));
-        for (target, start, why) in
-            handed.chain(own.iter().map(|start| (key, start.clone(), start.why().into())))
+    let proof = proof::prove(&analysis);
+    let mut witnesses = witness::search(&analysis, &proof);
+
+    let mut sites = Sites::default();
+    for (id, own) in rules.iter().enumerate() {
+        let statements = &code.methods[id].body().statements;
+        sites.has_accesses |=
+            own.sites.iter().any(|site| !matches!(statements[site.at].op, Op::Call(_)));
+        let start = (!own.added.is_empty()).then_some(None);
+        for site in
+            start.into_iter().chain((0..own.sites.len()).map(Some)).map(|number| (id, number))
         {
-            search.begin(target, &start, vec![why], scanner.names_can_change);
-        }
-        let is_hidden = scan.summary().flags.any(Flags::PRIVATE)
-            && !referenced.contains(&key)
-            && (callers.contains_key(&key) || scanner.handed_off.contains(&key));
-        if !scan.rules.is_empty() || !is_hidden && own.is_none() {
-            let stated =
-                scan.rules.iter().map(|(label, _)| label.as_str()).collect::<Vec<_>>().join(" ");
-            let chain = (!stated.is_empty())
-                .then(|| format!("{} has {stated}", scan.name()))
-                .into_iter()
-                .collect();
-            let rules = scan.rules.iter().map(|own| own.1.clone());
-            search.visit(Visit {
-                method: key,
-                knowledge: Knowledge::of(rules, scanner.names_can_change),
-                is_sure: true,
-                chain,
-            });
+            let (requirement, verdict) = match (proof.doubts.get(&site), witnesses.remove(&site)) {
+                (None, _) => (0, Verdict::Proved),
+                (Some(_), Some(witness)) => (witness.requirement, Verdict::Refuted(witness.chain)),
+                (Some(doubt), None) => {
+                    (doubt.requirement, Verdict::Unknown(analysis.why_unknown(site, doubt)))
+                }
+            };
+            sites.verdicts.push((analysis.obligation(site, requirement), verdict));
         }
     }
-    while let Some(visit) = search.pending.pop_front() {
-        search.follow(&visit);
+    sites
+        .verdicts
+        .sort_by(|(one, _), (other, _)| (&one.class, one.line).cmp(&(&other.class, other.line)));
+    if sites.verdicts.iter().any(|(_, verdict)| matches!(verdict, Verdict::Proved)) {
+        sites.assumptions.extend(ASSUMPTIONS.map(String::from));
+        sites.assumptions.extend(proof.has_inferred.then(|| CALLBACKS.into()));
     }
-    let mut calls = Calls::default();
-    for site in search.sites.into_values() {
-        match site {
-            Judgement { refuted: Some(refuted), .. } => calls.refuted.push(refuted),
-            Judgement { undecided: Some(obligation), .. } => calls.undecided.push(obligation),
-            _ => calls.proved += 1,
-        }
-    }
-    if calls.proved + calls.refuted.len() > 0 {
-        calls.assumptions.insert("each method's own threading rules hold on entry; a lock's field is not replaced while it is in use".into());
-        calls
-            .assumptions
-            .insert("code that is not known leaves locks and thread names as it finds them".into());
-    }
-    calls
+    sites
 }
 
-impl<'w> Search<'_, 'w> {
-    fn begin(&mut self, method: Key, start: &Start, chain: Vec<String>, names_can_change: bool) {
-        let Some(scan) = self.scans.get(&method) else { return };
-        let knowledge = Knowledge::at(start, names_can_change);
-        if scan.rules.is_empty() {
-            return self.visit(Visit { method, knowledge, is_sure: true, chain });
-        }
-        let site = self.sites.entry((&scan.class.summary.name, method.1, usize::MAX)).or_default();
-        site.judge(&knowledge, &scan.rules, true, |label| {
-            (
-                scan.obligation(
-                    scan.summary().line,
-                    format!("it is started as it requires: {label}"),
-                ),
-                chain.clone(),
-            )
-        });
+const ASSUMPTIONS: [&str; 2] = [
+    "code outside the inputs keeps the threading rules of what it calls, and does not call private methods or `main`",
+    "code outside the inputs leaves locks, their fields and thread names as it finds them, and its overrides do as the methods that they override",
+];
+
+const CALLBACKS: &str = "code outside the inputs calls Swing's listeners, models and components' overrides only where Swing does";
+
+impl Analysis<'_> {
+    /// Without what the inputs can change at any time.
+    fn lasting(&self, knowledge: Knowledge) -> Knowledge {
+        if self.renames_threads { knowledge.without(Atom::is_name) } else { knowledge }
     }
 
-    fn visit(&mut self, mut visit: Visit) {
-        if !self.relevant.contains(&visit.method) {
-            return;
+    /// Whether a call may have Swing run a callback at once, and no rule keeps it on the event thread.
+    fn fires_events(&self, id: Id, call: &Call) -> bool {
+        let code = self.code;
+        let is_worker = |&value: &_| {
+            let worker = code.world.id("javax/swing/SwingWorker");
+            code.declared_class(id, value).is_some_and(|class| code.is_subtype(class, worker))
+        };
+        let takes_task = code.world.name(call.method.descriptor).contains("Ljava/lang/Runnable;");
+        if takes_task && call.arguments.iter().any(is_worker) {
+            return true;
         }
-        let seen = self.seen.entry(visit.method).or_default();
-        if seen.len() >= MOST_CONTEXTS {
-            (visit.knowledge, visit.is_sure) = (Knowledge::default(), false);
-        }
-        if !seen
-            .iter()
-            .any(|(knowledge, is_sure)| *knowledge == visit.knowledge && *is_sure >= visit.is_sure)
-        {
-            seen.push((visit.knowledge.clone(), visit.is_sure));
-            self.pending.push_back(visit);
-        }
+        let is_this_call = |site: &&sites::Site| matches!(&code.methods[id].body().statements[site.at].op, Op::Call(own) if std::ptr::eq(&**own, call));
+        code.has_fact(call.method, Fact::FiresEvents)
+            && code.callees(call, None).is_open
+            && !self.rules[id].sites.iter().any(|site| is_this_call(&site))
     }
 
-    fn follow(&mut self, visit: &Visit) {
-        let scan = &self.scans[&visit.method];
-        // What a caller knows counts only for calls that no condition of this method can avoid.
-        let is_first = visit.chain.len() <= 1;
-        for Call { statement, line, name, rules, target, local, arguments, guard, .. } in
-            scan.calls.iter().filter(|call| !call.is_accepted)
-        {
-            let knowledge = visit.knowledge.after(local);
-            if !knowledge.is_possible() {
-                continue;
-            }
-            let is_sure = visit.is_sure && guard.allows(is_first);
-            if !rules.is_empty() {
-                let site = self
-                    .sites
-                    .entry((&scan.class.summary.name, visit.method.1, *statement))
-                    .or_default();
-                site.judge(&knowledge, rules, is_sure, |label| {
-                    (
-                        scan.obligation(*line, format!("{name} gets what it requires: {label}")),
-                        visit.chain.clone(),
-                    )
-                });
-            }
-            if let Some(method) = target.filter(|target| {
-                self.scans.get(target).is_some_and(|callee| callee.rules.is_empty())
-            }) {
-                let chain = [format!("called at {}", scan.place(*line))]
-                    .into_iter()
-                    .chain(visit.chain.iter().cloned())
-                    .chain(visit.chain.is_empty().then(|| local.describe()))
-                    .collect();
-                self.visit(Visit {
-                    method,
-                    knowledge: knowledge.in_callee(arguments),
-                    is_sure,
-                    chain,
-                });
-            }
+    fn requirements(&self, (id, number): SiteId) -> &[Requirement] {
+        number.map_or(&self.rules[id].added, |number| &self.rules[id].sites[number].requirements)
+    }
+
+    fn why_unknown(&self, site: SiteId, doubt: &proof::Doubt) -> String {
+        let rule = &self.requirements(site)[doubt.requirement].rule;
+        if rule.atoms().is_empty() {
+            return "only a run can check it".into();
         }
-    }
-}
-
-impl Judgement {
-    fn judge(
-        &mut self,
-        knowledge: &Knowledge,
-        rules: &[(String, Rule)],
-        is_sure: bool,
-        tell: impl Fn(&str) -> (Obligation, Vec<String>),
-    ) {
-        for (label, rule) in rules {
-            match knowledge.decides(rule) {
-                Some(true) => {}
-                Some(false) if is_sure => _ = self.refuted.get_or_insert_with(|| tell(label)),
-                _ => _ = self.undecided.get_or_insert_with(|| tell(label).0),
-            }
-        }
-    }
-}
-
-impl Scan<'_> {
-    fn name(&self) -> String {
-        descriptor::member_name(
-            &self.class.summary.name,
-            self.summary().name(),
-            self.summary().descriptor(),
-        )
+        let (entry, why) = doubt.origin;
+        format!("it is not shown on the way from {}: {why}", self.code.methods[entry].name())
     }
 
-    fn place(&self, line: Option<u16>) -> String {
-        self.obligation(line, String::new()).place()
-    }
-
-    fn obligation(&self, line: Option<u16>, claim: String) -> Obligation {
-        let class = &self.class.summary;
+    fn place(&self, id: Id, at: Option<usize>, claim: String) -> Obligation {
+        let method = &self.code.methods[id];
+        let class = &method.class.summary;
         Obligation {
             class: class.name.clone(),
             source: class.source.clone(),
-            line,
-            subject: self.name(),
+            line: method.body().statements[at.unwrap_or(0)].line,
+            subject: method.name(),
             rule: "thread",
             claim,
+        }
+    }
+
+    fn obligation(&self, site @ (id, number): SiteId, requirement: usize) -> Obligation {
+        let requirement = &self.requirements(site)[requirement];
+        match number {
+            Some(number) => {
+                self.place(id, Some(self.rules[id].sites[number].at), requirement.claim())
+            }
+            None => self.place(
+                id,
+                None,
+                format!("it is started as it requires: {}", requirement.contract.label),
+            ),
         }
     }
 }

@@ -1,0 +1,419 @@
+//! Follows locks through each method, and sums up what a call of it does to them.
+
+use super::code::{Code, Id};
+use super::locks::Locks;
+use super::operations::Operation;
+use super::paths::{Path, Root};
+use super::rules::Atom;
+use super::sites::MethodRules;
+use rustc_hash::{FxHashMap, FxHashSet};
+use std::collections::VecDeque;
+use std::convert::Infallible;
+use threadcheck_contracts::Building;
+use threadcheck_flow::dataflow::{self, Fact as _};
+use threadcheck_flow::ir::{Arithmetic, Call, Comparison, Dispatch, Op, Symbol, Value};
+use threadcheck_reader::class::Flags;
+use threadcheck_reader::{NameId, descriptor};
+
+/// A summary that has changed this often becomes "anything", so that recursion comes to an end.
+const MOST_CHANGES: usize = 24;
+
+/// How a method ends. `None` stands for a way in which it cannot.
+#[derive(Clone, Default, PartialEq)]
+struct Summary {
+    /// With false or zero, and with anything else.
+    returned: [Option<Locks>; 2],
+    thrown: Option<Locks>,
+}
+
+fn merge(into: &mut Option<Locks>, locks: Locks) {
+    match into {
+        Some(known) => _ = known.join(locks),
+        None => *into = Some(locks),
+    }
+}
+
+impl Summary {
+    fn always(locks: &Locks) -> Self {
+        Self { returned: [Some(locks.clone()), Some(locks.clone())], thrown: Some(locks.clone()) }
+    }
+
+    fn exits(&self) -> impl Iterator<Item = &Locks> {
+        self.returned.iter().chain([&self.thrown]).flatten()
+    }
+
+    fn join(&mut self, other: Self) {
+        let exits = self.returned.iter_mut().chain([&mut self.thrown]);
+        for (own, theirs) in exits.zip(other.returned.into_iter().chain([other.thrown])) {
+            theirs.into_iter().for_each(|theirs| merge(own, theirs));
+        }
+    }
+}
+
+pub(super) struct Effects<'e> {
+    code: &'e Code<'e>,
+    rules: &'e [MethodRules],
+    /// A method that has none leaves locks as they are, and tells nothing about the thread.
+    summaries: FxHashMap<Id, Summary>,
+    /// The types through which other code can call a method that releases its caller's lock.
+    releasing_types: FxHashSet<NameId>,
+    /// Whether a class initialiser does that.
+    has_releasing_initialiser: bool,
+}
+
+impl<'e> Effects<'e> {
+    pub(super) fn new(
+        code: &'e Code<'e>,
+        rules: &'e [MethodRules],
+        callers: &super::Callers,
+    ) -> Self {
+        let (summaries, releasing_types) = Default::default();
+        let mut effects =
+            Self { code, rules, summaries, releasing_types, has_releasing_initialiser: false };
+        let all = || 0..code.methods.len();
+        let operates =
+            |id: Id| code.methods[id].calls().any(|(_, call)| code.operation(call).is_some());
+        let mut pending: Vec<Id> = all().filter(|&id| operates(id)).collect();
+        let mut changes = vec![0; code.methods.len()];
+        while !pending.is_empty() {
+            effects.settle(pending, callers, &mut changes);
+            let had_initialiser = effects.has_releasing_initialiser;
+            let has_grown = effects.note_callbacks();
+            let is_hit = |id: Id| {
+                effects.has_releasing_initialiser != had_initialiser
+                    || code.methods[id].calls().any(|(_, call)| effects.may_call_back(call))
+            };
+            pending = all().filter(|&id| has_grown && is_hit(id)).collect();
+        }
+        effects
+    }
+
+    fn settle(&mut self, first: Vec<Id>, callers: &super::Callers, changes: &mut [usize]) {
+        let mut is_pending = FxHashSet::from_iter(first.iter().copied());
+        let mut pending = VecDeque::from(first);
+        while let Some(id) = pending.pop_front() {
+            is_pending.remove(&id);
+            let summary = if changes[id] < MOST_CHANGES {
+                self.summarise(id)
+            } else {
+                Summary::always(&Locks::unknown())
+            };
+            let is_neutral = summary.exits().all(|locks| *locks == Locks::default());
+            let summary = (!is_neutral).then_some(summary);
+            if self.summaries.get(&id) != summary.as_ref() {
+                changes[id] += 1;
+                self.summaries.remove(&id);
+                self.summaries.extend(summary.map(|summary| (id, summary)));
+                pending.extend(callers.of(id).filter(|&caller| is_pending.insert(caller)));
+            }
+        }
+    }
+
+    /// Returns whether there are new ones.
+    fn note_callbacks(&mut self) -> bool {
+        let before = (self.releasing_types.len(), self.has_releasing_initialiser);
+        for (&id, summary) in &self.summaries {
+            if summary.exits().any(|locks| !locks.released.is_empty()) {
+                self.has_releasing_initialiser |= self.code.methods[id].is_named("<clinit>");
+                let is_callback = |above: &Symbol| {
+                    !self.code.is_input(above.owner)
+                        && !self
+                            .code
+                            .world
+                            .name(above.owner)
+                            .starts_with("java/util/concurrent/locks/")
+                };
+                let overridden = self.code.overridden(id).into_iter().filter(is_callback);
+                self.releasing_types.extend(overridden.map(|above| above.owner));
+            }
+        }
+        before != (self.releasing_types.len(), self.has_releasing_initialiser)
+    }
+
+    /// Whether code outside the inputs gets an object with which it could release a lock.
+    fn may_call_back(&self, call: &Call) -> bool {
+        if self.releasing_types.is_empty() || !self.code.callees(call, None).is_open {
+            return false;
+        }
+        let world = self.code.world;
+        let parameters = descriptor::parameters(world.name(call.method.descriptor));
+        let types = parameters.filter_map(descriptor::class_of).map(|class| world.id(class));
+        let mut types =
+            types.chain((call.dispatch != Dispatch::Static).then_some(call.method.owner));
+        types.any(|class| {
+            world.lineage(class).0.iter().any(|above| self.releasing_types.contains(above))
+        })
+    }
+
+    /// Whether a call of the method leaves locks as they are.
+    pub(super) fn is_neutral(&self, id: Id) -> bool {
+        let changes = |locks: &Locks| locks.may_hold_any() || !locks.released.is_empty();
+        self.summaries.get(&id).is_none_or(|summary| !summary.exits().any(changes))
+    }
+
+    pub(super) fn may_release(&self, id: Id) -> bool {
+        self.summaries
+            .get(&id)
+            .is_some_and(|summary| summary.exits().any(|locks| !locks.released.is_empty()))
+    }
+
+    /// Whether it leaves locks as they are, and tests neither the thread nor a lock.
+    pub(super) fn is_plain(&self, id: Id) -> bool {
+        !self.summaries.contains_key(&id)
+    }
+
+    fn summarise(&self, id: Id) -> Summary {
+        let mut summary = Summary::default();
+        self.follow(id, &mut summary);
+        summary
+    }
+
+    /// How things stand before each statement that can be reached.
+    pub(super) fn states(&self, id: Id) -> Vec<Option<Locks>> {
+        self.follow(id, &mut Summary::default())
+    }
+
+    fn on_entry(&self, id: Id) -> Locks {
+        let method = &self.code.methods[id];
+        let class = || self.code.class_path(method.class.name);
+        let mut locks = Locks::default();
+        if method.has_flag(Flags::SYNCHRONIZED) {
+            locks.take(&Atom::Monitor(if method.has_flag(Flags::STATIC) {
+                class()
+            } else {
+                Path::parameter(0)
+            }));
+        }
+        match self.rules[id].building {
+            Building::Class => locks.take(&Atom::Building(class())),
+            Building::Constructed | Building::Restored => {
+                locks.take(&Atom::Building(Path::parameter(0)))
+            }
+            Building::Others | Building::Nothing => {}
+        }
+        locks
+    }
+
+    fn follow(&self, id: Id, summary: &mut Summary) -> Vec<Option<Locks>> {
+        let method = &self.code.methods[id];
+        let (values, body) = (method.values(), method.body());
+        let start = [(0, self.on_entry(id))];
+        let Ok(states) =
+            dataflow::solve(body.statements.len(), start, |at, before: Locks, states| {
+                let op = &body.statements[at].op;
+                let (after, thrown) = self.execute(id, op, before);
+                if let Some(thrown) = thrown {
+                    let mut is_caught = false;
+                    for handler in
+                        body.handlers.iter().filter(|handler| handler.covered.contains(&at))
+                    {
+                        states.send(handler.target, thrown.clone());
+                        is_caught = handler.class.is_none_or(|class| {
+                            self.code.world.name(class) == "java/lang/Throwable"
+                        });
+                        if is_caught {
+                            break;
+                        }
+                    }
+                    if !is_caught {
+                        merge(&mut summary.thrown, thrown.on_exit());
+                    }
+                }
+                let Some(after) = after else { return Ok(()) };
+                let assuming = |value, is_true| {
+                    let mut locks = after.clone();
+                    locks.assume(values.tested(body, value), is_true);
+                    locks
+                };
+                if let Op::Return(value) = *op {
+                    let constant = value.and_then(|value| values.constant(body, value));
+                    for is_true in [false, true]
+                        .into_iter()
+                        .filter(|&is_true| constant.is_none_or(|n| (n != 0) == is_true))
+                    {
+                        let exit = assuming(value.unwrap_or(Value::Null), is_true).on_exit();
+                        merge(&mut summary.returned[usize::from(is_true)], exit);
+                    }
+                }
+                for (next, _) in body.edges(at).filter(|(_, is_handler)| !is_handler) {
+                    let locks = match *op {
+                        Op::Branch {
+                            comparison: is @ (Comparison::Equal | Comparison::NotEqual),
+                            left,
+                            right: None,
+                            target,
+                        } if target != at + 1 => {
+                            assuming(left, (next == target) == (is == Comparison::NotEqual))
+                        }
+                        _ => after.clone(),
+                    };
+                    states.send(next, locks);
+                }
+                Ok::<_, Infallible>(())
+            });
+        states
+    }
+
+    /// How things stand if a statement completes, and if it throws.
+    fn execute(&self, id: Id, op: &Op, mut locks: Locks) -> (Option<Locks>, Option<Locks>) {
+        let code = self.code;
+        if self.has_releasing_initialiser
+            && matches!(op, Op::Static { .. } | Op::New { .. } | Op::Call(_))
+        {
+            locks.apply(code, &Locks::unknown(), &Path::clone);
+        }
+        let is_making = matches!(self.rules[id].building, Building::Restored | Building::Others);
+        let thrown = self.can_throw(id, op).then(|| locks.clone());
+        match *op {
+            Op::Call(ref call) => {
+                let (mut after, thrown) = self.call(id, call, locks);
+                if is_making
+                    && code.world.name(call.method.name) == "clone"
+                    && let (Some(after), Some(copy)) = (&mut after, call.result)
+                {
+                    after.take(&Atom::Building(code.path(id, copy)));
+                }
+                return (after, thrown);
+            }
+            Op::Monitor { object, is_enter: true } => {
+                locks.take(&Atom::Monitor(code.path(id, object)))
+            }
+            Op::Monitor { object, .. } => {
+                locks.release(code, &Atom::Monitor(code.path(id, object)))
+            }
+            Op::New { to, .. } if is_making => {
+                locks.take(&Atom::Building(Path::new(Root::Local(to))))
+            }
+            // A constructor may set a stable field after it has let a helper take the lock in it.
+            Op::Field { field, is_write: true, .. } | Op::Static { field, is_write: true, .. }
+                if self.rules[id].building != Building::Nothing =>
+            {
+                let step = code.step(field);
+                locks.forget(|atom| atom.path().is_some_and(|path| path.steps.contains(&step)));
+            }
+            _ => {}
+        }
+        (Some(locks), thrown)
+    }
+
+    /// Errors of the JVM's own, such as a lack of memory, are left out.
+    fn can_throw(&self, id: Id, op: &Op) -> bool {
+        let method = &self.code.methods[id];
+        match *op {
+            Op::Field { object, .. } => {
+                method.has_flag(Flags::STATIC)
+                    || method.values().parameter(method.body(), object) != Some(0)
+            }
+            Op::Static { field, .. } => field.owner != method.class.name,
+            Op::Binary { operator, .. } => {
+                matches!(operator, Arithmetic::Divide | Arithmetic::Remainder)
+            }
+            Op::Monitor { is_enter, .. } => is_enter,
+            Op::Length { .. } | Op::New { .. } | Op::Cast { .. } | Op::Element { .. } => true,
+            Op::Dynamic(_) | Op::Throw(_) => true,
+            _ => false,
+        }
+    }
+
+    fn call(&self, id: Id, call: &Call, before: Locks) -> (Option<Locks>, Option<Locks>) {
+        let code = self.code;
+        let (operation, may_call_back) = (code.operation(call), self.may_call_back(call));
+        let has_summary = |callee: &Id| self.summaries.contains_key(callee);
+        if operation.is_none()
+            && !may_call_back
+            && !code.callees(call, None).inputs.iter().any(has_summary)
+        {
+            return (Some(before.clone()), Some(before));
+        }
+        let arguments = code.paths(id, &call.arguments);
+        let rename = |path: &Path| code.in_caller(id, path, &arguments);
+        let callees =
+            code.callees(call, arguments.first().and_then(|receiver| code.kind(id, receiver)));
+        let mut outcome = Summary::default();
+        let has_say = |&callee: &Id| {
+            operation.as_ref().is_none_or(|own| !own.is_test() && code.overrides_operation(callee))
+        };
+        let inputs: Vec<_> = callees.inputs.iter().copied().filter(has_say).collect();
+        if let Some(operation) = &operation {
+            if callees.is_open || inputs.len() < callees.inputs.len() {
+                outcome = self.operate(operation, &before, &rename);
+                // An interrupt is all that stops one of the JDK's own locks.
+                let is_sure = code
+                    .kind(id, &arguments[..].first().map_or(Path::new(Root::Unknown), without_side))
+                    .is_some();
+                if is_sure && ["lock", "unlock"].contains(&code.world.name(call.method.name)) {
+                    outcome.thrown = None;
+                }
+            }
+        } else if callees.is_open && may_call_back {
+            let mut after = before.clone();
+            after.apply(code, &Locks::unknown(), &rename);
+            outcome = Summary::always(&after);
+        } else if callees.is_open || !inputs.iter().all(has_summary) {
+            outcome = Summary::always(&before);
+        }
+        for callee in inputs {
+            let apply = |exit: &Option<Locks>| {
+                let mut after = before.clone();
+                after.apply(code, exit.as_ref()?, &rename);
+                Some(after)
+            };
+            match self.summaries.get(&callee) {
+                Some(own) => outcome.join(Summary {
+                    returned: own.returned.each_ref().map(apply),
+                    thrown: apply(&own.thrown),
+                }),
+                None if operation.is_some() => outcome.join(Summary::always(&before)),
+                None => {}
+            }
+        }
+        // The receiver may be null, and a class may fail to initialise.
+        if operation.is_none() {
+            merge(&mut outcome.thrown, before);
+        }
+        let mut after = None;
+        outcome.returned.iter().flatten().for_each(|case| merge(&mut after, case.clone()));
+        if let (Some(after), Some(result @ Value::Primitive(..))) = (&mut after, call.result) {
+            for (is_true, case) in [false, true].into_iter().zip(outcome.returned) {
+                case.into_iter().for_each(|case| after.imply(result, is_true, case));
+            }
+        }
+        (after, outcome.thrown)
+    }
+
+    fn operate(
+        &self,
+        operation: &Operation,
+        before: &Locks,
+        rename: &dyn Fn(&Path) -> Path,
+    ) -> Summary {
+        let mut locks = before.clone();
+        let releases: Vec<_> = operation.releases.iter().map(|lock| lock.renamed(rename)).collect();
+        match releases.iter().find(|lock| before.holds(lock)) {
+            Some(held) => locks.release(self.code, held),
+            None => releases.iter().for_each(|lock| locks.release(self.code, lock)),
+        }
+        let thrown = Some(locks.clone());
+        operation.takes.iter().for_each(|lock| locks.take(&lock.renamed(rename)));
+        let returned = [false, true].map(|is_true| {
+            let mut case = locks.clone();
+            operation.tests.iter().for_each(|atom| case.learn(&atom.renamed(rename), is_true));
+            if is_true {
+                operation.tries.iter().for_each(|lock| case.take(&lock.renamed(rename)));
+            } else {
+                // A stamp that could not be converted is still held.
+                case.may_hold_more |= operation.tries.is_some() && !releases.is_empty();
+            }
+            Some(case)
+        });
+        Summary { returned, thrown }
+    }
+}
+
+/// The lock, or the pair that it is a side of.
+fn without_side(path: &Path) -> Path {
+    Path {
+        root: path.root,
+        steps: path.steps.iter().copied().filter(|step| !step.is_side()).collect(),
+    }
+}

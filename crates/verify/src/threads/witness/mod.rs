@@ -1,0 +1,243 @@
+//! Refutes sites: runs the code on symbols from its entries, and looks for a path that breaks a rule.
+//!
+//! The search is bounded, and gives up a path wherever it is in doubt. That can lose a refutation,
+//! but not make a false one. One thing is presumed: that a condition on input or on changing state
+//! can go either way. That is not presumed where a lock is taken under a condition too.
+
+mod branches;
+mod calls;
+mod entries;
+mod heap;
+mod outside;
+mod state;
+mod statements;
+mod symbols;
+
+use super::Analysis;
+use super::code::Id;
+use super::proof::{Proof, SiteId};
+use super::rules::{Atom, Rule};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
+use state::{Frame, Hold, State};
+use std::hash::BuildHasher;
+use symbols::{Symbols, Term};
+
+/// A call of a method passes a statement at most this often with the same locks.
+const MOST_VISITS: u8 = 4;
+
+/// A chain shows this many calls, and then its start.
+const MOST_LINKS: usize = 40;
+
+pub(super) struct Witness {
+    /// The number of the requirement that is broken.
+    pub(super) requirement: usize,
+    /// From the innermost call out.
+    pub(super) chain: Vec<String>,
+    depth: usize,
+}
+
+#[derive(PartialEq)]
+enum Visit {
+    Allowed,
+    /// The first that is not.
+    Last,
+    Refused,
+}
+
+struct Search<'s> {
+    analysis: &'s Analysis<'s>,
+    proof: &'s Proof,
+    /// The methods that can reach a site that is in doubt.
+    relevant: Vec<bool>,
+    /// For each method, hashes of the situations in which it has been searched.
+    situations: Vec<FxHashSet<u64>>,
+    /// For each statement, whether a lock is held on some paths to it and not on others.
+    conditional: FxHashMap<Id, Vec<bool>>,
+    witnesses: FxHashMap<SiteId, Witness>,
+
+    // The rest is about the current entry.
+    /// How a chain ends.
+    origin: String,
+    pending: Vec<State>,
+    symbols: Symbols,
+    /// The frames that wait for a callee.
+    frames: Vec<Frame>,
+    calls: usize,
+    /// For each call that is searched for its sites, how many others it has led to.
+    detours: Vec<usize>,
+    visits: FxHashMap<(usize, usize, u64), u8>,
+    thread_names: FxHashMap<Term, Option<String>>,
+    /// Why the next frame runs, if nothing waits for it.
+    starting: Option<&'static str>,
+}
+
+pub(super) fn search<'s>(
+    analysis: &'s Analysis<'s>,
+    proof: &'s Proof,
+) -> FxHashMap<SiteId, Witness> {
+    let code = analysis.code;
+    let can_fail = |&(&site, _): &(&SiteId, _)| {
+        let is_sure = |own: &super::sites::Requirement| {
+            own.rule.evaluate(&|_| Some(false)).is_some()
+                || own.rule.evaluate(&|_| Some(true)) == Some(false)
+        };
+        analysis.requirements(site).iter().any(is_sure)
+    };
+    let relevant = analysis
+        .callers
+        .reaching(code, proof.doubts.iter().filter(can_fail).map(|(site, _)| site.0));
+    let mut search = Search {
+        analysis,
+        proof,
+        relevant,
+        situations: vec![FxHashSet::default(); code.methods.len()],
+        conditional: FxHashMap::default(),
+        witnesses: FxHashMap::default(),
+        origin: String::new(),
+        pending: Vec::new(),
+        symbols: Symbols::default(),
+        frames: Vec::new(),
+        calls: 0,
+        detours: Vec::new(),
+        visits: FxHashMap::default(),
+        thread_names: FxHashMap::default(),
+        starting: None,
+    };
+    for entry in search.entries() {
+        (search.symbols, search.frames, search.visits, search.thread_names) = Default::default();
+        search.detours = vec![0];
+        let state = search.start(entry);
+        search.pending.extend(state);
+        while let Some(mut state) = search.pending.pop() {
+            while let Some(next) = search.step(state) {
+                state = next;
+            }
+        }
+    }
+    search.witnesses
+}
+
+impl Search<'_> {
+    fn count_visit(&mut self, state: &State) -> Visit {
+        let thread = state.thread.decides(&Rule::Is(Atom::EventThread));
+        let holds = state.held.iter().map(|&(hold, _, count)| (hold, count.min(2)));
+        let situation = FxBuildHasher.hash_one((
+            Vec::from_iter(holds),
+            state.is_presumed,
+            state.may_hold_more,
+            thread,
+        ));
+        let count = self.visits.entry((state.frame.call, state.frame.at, situation)).or_default();
+        *count = count.saturating_add(1);
+        match *count {
+            ..=MOST_VISITS => Visit::Allowed,
+            count if count == MOST_VISITS + 1 => Visit::Last,
+            _ => Visit::Refused,
+        }
+    }
+
+    fn is_conditionally_locked(&mut self, frame: &Frame) -> bool {
+        let read = || {
+            let states = self.analysis.effects.states(frame.method).into_iter();
+            states.map(|locks| locks.is_none_or(|locks| locks.may_hold_more)).collect()
+        };
+        frame.is_conditionally_locked
+            || self.conditional.entry(frame.method).or_insert_with(read)[frame.at]
+    }
+
+    /// A rule about these arguments, with what the path knows in the place of each lock.
+    fn with_locks(&mut self, state: &mut State, rule: &Rule, arguments: &[Term]) -> Rule {
+        rule.substituted(&mut |atom| {
+            let (hold, path) = match atom {
+                Atom::Monitor(path) => (Hold::Monitor, path),
+                Atom::Lock(path) => (Hold::Lock, path),
+                Atom::Building(path) => (Hold::Building, path),
+                _ => return Rule::Is(atom.clone()),
+            };
+            let Some(object) = self.object_at(state, path, arguments) else { return Rule::Opaque };
+            let is_apart = |&(own, held, _): &(Hold, Term, usize)| {
+                let is_class = |term| {
+                    matches!(self.symbols.identity(term), symbols::Identity::At(symbols::NULL, _))
+                };
+                own != hold
+                    || hold == Hold::Building && is_class(held) != is_class(object)
+                    || !state.has_aliases
+                        && self.symbols.can_differ(self.analysis.code, object, held)
+            };
+            if state.holds(hold, object) {
+                Rule::constant(true)
+            } else if !state.may_hold_more && state.held.iter().all(is_apart) {
+                Rule::constant(false)
+            } else {
+                Rule::Opaque
+            }
+        })
+    }
+
+    /// Judges the sites at the current statement, and returns whether none is sure to be broken.
+    fn judge(&mut self, state: &mut State) -> bool {
+        let id = state.frame.method;
+        let mut is_kept = true;
+        for (number, site) in self.analysis.rules[id].sites_at(state.frame.at) {
+            let arguments = self.terms(state, &site.arguments);
+            is_kept &= self.judge_site(state, (id, Some(number)), &arguments);
+        }
+        is_kept
+    }
+
+    /// The same for the rules that a method adds to those of what it overrides.
+    fn judge_start(&mut self, state: &mut State, arguments: &[Term]) {
+        state.frame.start = self.starting.take();
+        if state.frame.caller.is_some()
+            && !self.judge_site(state, (state.frame.method, None), arguments)
+        {
+            state.frame.is_excused = true;
+        }
+    }
+
+    fn judge_site(&mut self, state: &mut State, site: SiteId, arguments: &[Term]) -> bool {
+        if !self.proof.doubts.contains_key(&site) {
+            return true;
+        }
+        let Some(requirement) = self.analysis.requirements(site).iter().position(|requirement| {
+            let rule = self.with_locks(state, &requirement.condition(), arguments);
+            state.thread.decides(&rule) == Some(false)
+        }) else {
+            return true;
+        };
+        let depth = state.frame.depth;
+        if !state.frame.is_excused
+            && !(state.is_presumed && self.is_conditionally_locked(&state.frame))
+            && self.witnesses.get(&site).is_none_or(|known| depth < known.depth)
+        {
+            self.witnesses
+                .insert(site, Witness { requirement, chain: self.chain(&state.frame), depth });
+        }
+        false
+    }
+
+    fn chain(&self, innermost: &Frame) -> Vec<String> {
+        let mut chain = Vec::new();
+        let mut frame = innermost;
+        while let Some(caller) = frame.caller.map(|caller| &self.frames[caller]) {
+            if chain.len() == MOST_LINKS {
+                chain.push(format!("and {} more calls", frame.depth));
+                break;
+            }
+            let place = self.analysis.place(caller.method, Some(caller.at), String::new()).place();
+            let methods = &self.analysis.code.methods;
+            // The user did not write these.
+            let is_made_up = |frame: &Frame| {
+                methods[frame.method].is_accessor() || methods[frame.method].lambda().is_some()
+            };
+            match frame.start {
+                Some(why) => chain.push(format!("{why}, at {place}")),
+                None if is_made_up(caller) => {}
+                None => chain.push(format!("called at {place}")),
+            }
+            frame = caller;
+        }
+        chain.push(self.origin.clone());
+        chain
+    }
+}
