@@ -2,6 +2,7 @@
 
 pub mod corpus;
 pub mod edges;
+pub mod generators;
 pub mod growth;
 pub mod jars;
 pub mod tools;

@@ -2,6 +2,7 @@
 
 mod bench;
 mod demo;
+mod guards;
 mod install;
 mod test;
 mod trials;
@@ -10,6 +11,7 @@ use anyhow::Result;
 use clap::Parser;
 use std::path::PathBuf;
 use std::process::Command;
+use xtask::generators::Generator;
 
 #[derive(Parser)]
 enum Chore {
@@ -33,6 +35,20 @@ enum Chore {
         /// Only the jars whose names hold this, or with `behaviour` only the two programs
         only: Option<String>,
     },
+    /// Test the verdicts of `verify` against runs of generated programs
+    Generate {
+        generator: Generator,
+        /// The first seed
+        #[arg(long, default_value_t = 0)]
+        first: u64,
+        #[arg(long, default_value_t = 10_000)]
+        count: u64,
+    },
+    /// Check `@GuardedBy` in real libraries and in their mutants, beside Error Prone
+    Guards {
+        /// Only the libraries whose names hold this
+        only: Option<String>,
+    },
     /// Install the committed tree from git and from its packages, and run the demo with each
     Install,
     #[command(hide = true)]
@@ -43,6 +59,12 @@ fn main() -> Result<()> {
     match Chore::parse() {
         Chore::Demo => demo::run(),
         Chore::Corpus { only } => trials::run(only.as_deref()),
+        Chore::Generate { generator, first, count } => {
+            let binary = build("threadcheck", "release")?;
+            let work = xtask::scratch(&format!("generated/{}-{first}", generator.main_class()))?;
+            xtask::show(&mut generator.command(&binary, &work, first..first + count)?)
+        }
+        Chore::Guards { only } => guards::run(&build("threadcheck", "release")?, only.as_deref()),
         Chore::Install => install::run(),
         Chore::Bench { parts } => bench::run(&parts),
         Chore::Floor { job, paths } => bench::floors::run(&job, &paths),

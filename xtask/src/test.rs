@@ -23,6 +23,7 @@ pub(crate) fn run(bless: bool) -> Result<()> {
     let sources =
         ["java", "scheduler", "stubs"].map(|folder| files(&runtime.join(folder), ".java"));
     show(javac.args(sources.concat()))?;
+    crate::guards::compile()?;
     println!(
         "Tests fetch the JDKs, build tools and jars that they lack into target/, and name each as they do."
     );
