@@ -290,10 +290,16 @@ impl<'p> World<'p> {
 
     /// Whether the table of the JDK states this fact about a method.
     pub fn has_fact(&self, method: Symbol, fact: Fact) -> bool {
-        let [owner, name, signature] =
-            [method.owner, method.name, method.descriptor].map(|id| self.name(id));
-        let find = || jdk::facts(self.program, owner, name, signature);
-        self.facts.borrow_mut().entry(method).or_insert_with(find).has(fact)
+        self.facts(method).has(fact)
+    }
+
+    pub fn facts(&self, method: Symbol) -> Facts {
+        let find = || {
+            let [owner, name, signature] =
+                [method.owner, method.name, method.descriptor].map(|id| self.name(id));
+            jdk::facts(self.program, owner, name, signature)
+        };
+        *self.facts.borrow_mut().entry(method).or_insert_with(find)
     }
 
     /// Whether a call into the library touches nothing that threads can share.

@@ -40,6 +40,20 @@ pub enum Comparison {
 }
 
 impl Comparison {
+    /// The one that holds exactly where this does not.
+    pub fn opposite(self) -> Self {
+        match self {
+            Self::Equal => Self::NotEqual,
+            Self::NotEqual => Self::Equal,
+            Self::Less => Self::GreaterOrEqual,
+            Self::GreaterOrEqual => Self::Less,
+            Self::Greater => Self::LessOrEqual,
+            Self::LessOrEqual => Self::Greater,
+        }
+    }
+}
+
+impl Comparison {
     fn nth(number: u8) -> Self {
         use Comparison::*;
         [Equal, NotEqual, Less, GreaterOrEqual, Greater, LessOrEqual][usize::from(number)]

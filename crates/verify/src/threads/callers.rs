@@ -10,19 +10,27 @@ pub(super) struct Callers {
     groups: Vec<Vec<usize>>,
     /// For each group, the methods that make its calls.
     members: Vec<Vec<Id>>,
+    /// For each group, whether its calls say little about what they run, as `Object.toString` does.
+    is_vague: Vec<bool>,
 }
+
+/// A method outside the inputs that has more overrides than this is vague.
+const MOST_OVERRIDES: usize = 4;
 
 impl Callers {
     pub(super) fn new(code: &Code<'_>) -> Self {
-        let mut callers =
-            Self { groups: vec![Vec::new(); code.methods.len()], members: Vec::new() };
+        let groups = vec![Vec::new(); code.methods.len()];
+        let mut callers = Self { groups, members: Vec::new(), is_vague: Vec::new() };
         let mut numbers = FxHashMap::default();
         for (id, method) in code.methods.iter().enumerate() {
             for (_, call) in method.calls() {
                 let group = *numbers.entry((call.method, call.dispatch)).or_insert_with(|| {
-                    for &callee in &code.callees(call, None).inputs {
+                    let callees = code.callees(call, None);
+                    for &callee in &callees.inputs {
                         callers.groups[callee].push(callers.members.len());
                     }
+                    let has_many = callees.inputs.len() > MOST_OVERRIDES;
+                    callers.is_vague.push(has_many && !code.is_input(call.method.owner));
                     callers.members.push(Vec::new());
                     callers.members.len() - 1
                 });
@@ -40,6 +48,26 @@ impl Callers {
 
     /// The methods from which one of `targets` can be reached, by calls or by making its object.
     pub(super) fn reaching(&self, code: &Code<'_>, targets: impl Iterator<Item = Id>) -> Vec<bool> {
+        self.search(code, targets, true, &|_| false)
+    }
+
+    /// The same without vague calls, and without the callers of a method where the search ends.
+    pub(super) fn leading_to(
+        &self,
+        code: &Code<'_>,
+        targets: impl Iterator<Item = Id>,
+        is_end: &dyn Fn(Id) -> bool,
+    ) -> Vec<bool> {
+        self.search(code, targets, false, is_end)
+    }
+
+    fn search(
+        &self,
+        code: &Code<'_>,
+        targets: impl Iterator<Item = Id>,
+        takes_vague_calls: bool,
+        is_end: &dyn Fn(Id) -> bool,
+    ) -> Vec<bool> {
         let mut makers = vec![Vec::new(); code.methods.len()];
         for (id, method) in code.methods.iter().enumerate() {
             for kind in method.ops().filter_map(|(at, _)| code.made_at(id, at)) {
@@ -50,12 +78,13 @@ impl Callers {
         let mut is_group_seen = vec![false; self.members.len()];
         let mut pending: Vec<_> = targets.collect();
         while let Some(id) = pending.pop() {
-            if std::mem::replace(&mut reaches[id], true) {
+            if std::mem::replace(&mut reaches[id], true) || is_end(id) {
                 continue;
             }
             pending.append(&mut makers[id]);
             for &group in &self.groups[id] {
-                if !std::mem::replace(&mut is_group_seen[group], true) {
+                let is_taken = takes_vague_calls || !self.is_vague[group];
+                if is_taken && !std::mem::replace(&mut is_group_seen[group], true) {
                     pending.extend(&self.members[group]);
                 }
             }

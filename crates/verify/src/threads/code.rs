@@ -66,6 +66,10 @@ impl<'w> Method<'w> {
         self.lambda().is_none() && self.summary().name() == name
     }
 
+    pub(super) fn is_main(&self) -> bool {
+        self.has_flag(Flags::STATIC) && self.summary().is("main", "([Ljava/lang/String;)V")
+    }
+
     pub(super) fn is_virtual(&self) -> bool {
         self.lambda().is_some() || self.summary().is_virtual()
     }
@@ -90,7 +94,8 @@ impl<'w> Method<'w> {
     }
 
     pub(super) fn name(&self) -> String {
-        self.class.summary.describe(self.summary())
+        let summary = self.summary();
+        descriptor::member_name(&self.class.summary.name, summary.name(), summary.descriptor())
     }
 }
 
@@ -112,6 +117,8 @@ pub(super) struct Code<'w> {
     pub(super) world: &'w World<'w>,
     pub(super) methods: Vec<Method<'w>>,
     pub(super) fields: Fields,
+    /// Whether the rules allow components to be used only on the event thread.
+    pub(super) has_swing_rule: bool,
     /// For each class of the inputs, its methods that have code.
     declared: FxHashMap<NameId, Vec<Option<Id>>>,
     /// By the method and statement that make it.
@@ -123,11 +130,12 @@ pub(super) struct Code<'w> {
 }
 
 impl<'w> Code<'w> {
-    pub(super) fn new(world: &'w World<'w>) -> Self {
+    pub(super) fn new(world: &'w World<'w>, has_swing_rule: bool) -> Self {
         let mut code = Self {
             world,
             methods: Vec::new(),
             fields: Fields::default(),
+            has_swing_rule,
             declared: FxHashMap::default(),
             functions: FxHashMap::default(),
             overriding: FxHashMap::default(),
@@ -299,6 +307,16 @@ impl<'w> Code<'w> {
             .then_some(kind)
     }
 
+    /// Whether any code may call the method, as opposed to code that the inputs have handed an object.
+    pub(super) fn is_public(&self, id: Id) -> bool {
+        let method = &self.methods[id];
+        let is_visible = method.class.summary.flags.any(Flags::PUBLIC)
+            && method.has_flag(Flags::PUBLIC | Flags::PROTECTED);
+        is_visible && self.hidden_owner(id).is_none()
+            || method.is_named("<clinit>")
+            || method.is_main()
+    }
+
     /// The methods that a kind declares, and that code with an object of it can call.
     pub(super) fn virtual_methods(&self, kind: Kind) -> Vec<Id> {
         match kind {
@@ -327,6 +345,15 @@ impl<'w> Code<'w> {
         let above = self.world.lineage(method.class.name).0.iter().skip(1);
         let above = above.filter(|_| method.is_virtual()).filter(declares);
         above.map(|&owner| Symbol { owner, ..method.symbol }).collect()
+    }
+
+    /// Whether a call may run the JDK's code, on an object whose class the inputs know.
+    pub(super) fn may_run_library(&self, method: Symbol) -> bool {
+        let below = self.subclasses.get(&method.owner).into_iter().flatten();
+        !self.is_input(method.owner)
+            || below
+                .chain([&method.owner])
+                .any(|&class| matches!(self.world.select(class, method), Target::Library(_)))
     }
 
     /// Whether two methods are in the same top-level class.

@@ -59,6 +59,8 @@ pub(super) struct Effects<'e> {
     releasing_types: FxHashSet<NameId>,
     /// Whether a class initialiser does that.
     has_releasing_initialiser: bool,
+    /// Whether the summaries of a call's overrides count yet.
+    follows_overrides: bool,
 }
 
 impl<'e> Effects<'e> {
@@ -67,15 +69,27 @@ impl<'e> Effects<'e> {
         rules: &'e [MethodRules],
         callers: &super::Callers,
     ) -> Self {
-        let (summaries, releasing_types) = Default::default();
-        let mut effects =
-            Self { code, rules, summaries, releasing_types, has_releasing_initialiser: false };
+        let mut effects = Self {
+            code,
+            rules,
+            summaries: FxHashMap::default(),
+            releasing_types: FxHashSet::default(),
+            has_releasing_initialiser: false,
+            follows_overrides: false,
+        };
         let all = || 0..code.methods.len();
         let operates =
             |id: Id| code.methods[id].calls().any(|(_, call)| code.operation(call).is_some());
-        let mut pending: Vec<Id> = all().filter(|&id| operates(id)).collect();
         let mut changes = vec![0; code.methods.len()];
-        while !pending.is_empty() {
+        // A method seems to release its caller's lock until the helper that takes it is summed up. In
+        // a cycle of calls that error would keep itself alive, and overrides make most cycles.
+        effects.settle(all().filter(|&id| operates(id)).collect(), callers, &mut changes);
+        effects.follows_overrides = true;
+        let mut pending: Vec<Id> =
+            effects.summaries.keys().flat_map(|&id| callers.of(id)).collect();
+        pending.sort_unstable();
+        pending.dedup();
+        loop {
             effects.settle(pending, callers, &mut changes);
             let had_initialiser = effects.has_releasing_initialiser;
             let has_grown = effects.note_callbacks();
@@ -83,9 +97,11 @@ impl<'e> Effects<'e> {
                 effects.has_releasing_initialiser != had_initialiser
                     || code.methods[id].calls().any(|(_, call)| effects.may_call_back(call))
             };
-            pending = all().filter(|&id| has_grown && is_hit(id)).collect();
+            if !has_grown {
+                return effects;
+            }
+            pending = all().filter(|&id| is_hit(id)).collect();
         }
-        effects
     }
 
     fn settle(&mut self, first: Vec<Id>, callers: &super::Callers, changes: &mut [usize]) {
@@ -236,22 +252,46 @@ impl<'e> Effects<'e> {
                     }
                 }
                 for (next, _) in body.edges(at).filter(|(_, is_handler)| !is_handler) {
-                    let locks = match *op {
-                        Op::Branch {
-                            comparison: is @ (Comparison::Equal | Comparison::NotEqual),
-                            left,
-                            right: None,
-                            target,
-                        } if target != at + 1 => {
-                            assuming(left, (next == target) == (is == Comparison::NotEqual))
-                        }
-                        _ => after.clone(),
-                    };
+                    let mut locks = after.clone();
+                    if let Op::Branch { comparison, left, right, target } = *op
+                        && target != at + 1
+                    {
+                        let holds = if next == target { comparison } else { comparison.opposite() };
+                        self.learn_from_branch(id, &mut locks, left, holds, right);
+                    }
                     states.send(next, locks);
                 }
                 Ok::<_, Infallible>(())
             });
         states
+    }
+
+    /// On the side of a branch where `left` compares so with `right`, or else with zero.
+    fn learn_from_branch(
+        &self,
+        id: Id,
+        locks: &mut Locks,
+        left: Value,
+        comparison: Comparison,
+        right: Option<Value>,
+    ) {
+        let method = &self.code.methods[id];
+        let (values, body) = (method.values(), method.body());
+        if let (Value::Object(_), Comparison::Equal, Some(right)) = (left, comparison, right) {
+            let pair = [left, right].map(|value| self.code.path(id, value));
+            let is_named = |path: &Path| matches!(path.root, Root::Parameter(_) | Root::Static);
+            if pair.iter().all(is_named) && pair.iter().any(|path| !path.steps.is_empty()) {
+                locks.certain.same.insert(pair);
+            }
+            return;
+        }
+        let is_true =
+            match (comparison, right.map_or(Some(0), |right| values.constant(body, right))) {
+                (Comparison::Equal, Some(number)) => number != 0,
+                (Comparison::NotEqual, Some(0)) | (Comparison::Greater, Some(0..)) => true,
+                _ => return,
+            };
+        locks.assume(values.tested(body, left), is_true);
     }
 
     /// How things stand if a statement completes, and if it throws.
@@ -329,6 +369,9 @@ impl<'e> Effects<'e> {
         let rename = |path: &Path| code.in_caller(id, path, &arguments);
         let callees =
             code.callees(call, arguments.first().and_then(|receiver| code.kind(id, receiver)));
+        if !self.follows_overrides && operation.is_none() && callees.exact().is_none() {
+            return (Some(before.clone()), Some(before));
+        }
         let mut outcome = Summary::default();
         let has_say = |&callee: &Id| {
             operation.as_ref().is_none_or(|own| !own.is_test() && code.overrides_operation(callee))

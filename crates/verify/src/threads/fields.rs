@@ -26,6 +26,8 @@ impl Step {
 #[derive(Clone, Copy)]
 pub(super) struct Write {
     pub(super) method: Id,
+    /// The object whose field it is. Null for a static field.
+    pub(super) holder: Value,
     pub(super) value: Value,
     /// Whether it is made while the field's object, or its class, is initialised.
     pub(super) is_initial: bool,
@@ -155,17 +157,20 @@ impl Code<'_> {
 
     fn write_at(&self, id: Id, at: usize, declared: &threadcheck_flow::Field) -> Option<Write> {
         let method = &self.methods[id];
-        let (field, value, is_initial) = match method.body().statements[at].op {
+        let (field, holder, value, is_initial) = match method.body().statements[at].op {
             Op::Field { field, value, object, .. } => {
                 let is_own = || method.values().parameter(method.body(), object) == Some(0);
-                (field, value, method.is_named("<init>") && is_own())
+                (field, object, value, method.is_named("<init>") && is_own())
             }
-            Op::Static { field, value, .. } => (field, value, method.is_named("<clinit>")),
+            Op::Static { field, value, .. } => {
+                (field, Value::Null, value, method.is_named("<clinit>"))
+            }
             _ => return None,
         };
         let is_initial = is_initial && method.class.name == declared.owner;
         (self.world.field(field)?.key == declared.key).then_some(Write {
             method: id,
+            holder,
             value,
             is_initial,
         })

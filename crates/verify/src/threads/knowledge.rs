@@ -125,6 +125,16 @@ impl Knowledge {
         for (atom, &answer) in &locks.certain.tested {
             now.add_as(&Rule::Is(atom.clone()), answer);
         }
+        for [one, other] in &locks.certain.same {
+            let mut copies = Vec::new();
+            for (atom, _) in now.literals.iter().filter(|(_, holds)| **holds) {
+                for (from, to) in [(one, other), (other, one)] {
+                    let steps = atom.path().and_then(|path| path.after(from));
+                    copies.extend(steps.map(|steps| (atom.about(to.with(steps)), true)));
+                }
+            }
+            now.literals.extend(copies);
+        }
         now
     }
 

@@ -3,7 +3,7 @@
 use super::code::Code;
 use super::paths::{Path, Root};
 use super::rules::Atom;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use threadcheck_flow::dataflow::Fact;
 use threadcheck_flow::ir::Value;
 
@@ -11,12 +11,21 @@ use threadcheck_flow::ir::Value;
 /// releases count as any number.
 const MOST_COUNTED: u8 = 6;
 
+/// A summary names at most this many locks of each sort. With more releases, it may release any lock.
+const MOST_NAMED: usize = 4;
+
+fn any_lock() -> Atom {
+    Atom::Lock(Path::new(Root::Unknown))
+}
+
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(super) struct Certain {
     /// The locks that the method has taken, with how often.
     pub(super) held: BTreeMap<Atom, u8>,
     /// The answers of its tests.
     pub(super) tested: BTreeMap<Atom, bool>,
+    /// The objects that it has found to be the same, as in `if (node.owner != this) throw`.
+    pub(super) same: BTreeSet<[Path; 2]>,
 }
 
 impl Certain {
@@ -26,11 +35,13 @@ impl Certain {
             *count > 0
         });
         self.tested.retain(|atom, answer| other.tested.get(atom) == Some(answer));
+        self.same.retain(|pair| other.same.contains(pair));
     }
 
     fn forget(&mut self, is_stale: impl Fn(&Atom) -> bool) {
         self.held.retain(|atom, _| !is_stale(atom));
         self.tested.retain(|atom, _| !is_stale(atom));
+        self.same.retain(|pair| !pair.iter().any(|path| is_stale(&Atom::Building(path.clone()))));
     }
 
     /// A lock that is taken may be any of those that were found not to be held.
@@ -61,9 +72,11 @@ impl Fact for Locks {
         self.implied.retain(|key, certain| {
             other.implied.get(key).map(|theirs| certain.join(theirs)).is_some()
         });
-        for (atom, count) in other.released {
-            let own = self.released.entry(atom).or_default();
-            *own = count.max(*own);
+        for (lock, count) in other.released {
+            let own = self.released.get(&lock).copied().unwrap_or(0);
+            if count > own {
+                self.note_released(lock, count - own);
+            }
         }
         *self != before
     }
@@ -72,7 +85,7 @@ impl Fact for Locks {
 impl Locks {
     /// After code that may have done anything.
     pub(super) fn unknown() -> Self {
-        let released = [(Atom::Lock(Path::new(Root::Unknown)), MOST_COUNTED)].into();
+        let released = [(any_lock(), MOST_COUNTED)].into();
         Self { released, may_hold_more: true, ..Self::default() }
     }
 
@@ -99,10 +112,24 @@ impl Locks {
         });
     }
 
+    fn note_released(&mut self, lock: Atom, count: u8) {
+        let is_lock = matches!(lock, Atom::Lock(_));
+        if is_lock && self.released.contains_key(&any_lock()) {
+            return;
+        }
+        let count = if lock.is_named() { count } else { MOST_COUNTED };
+        let sum = self.released.entry(lock).or_default();
+        *sum = MOST_COUNTED.min(*sum + count);
+        let locks = self.released.keys().filter(|atom| matches!(atom, Atom::Lock(_)));
+        if locks.count() > MOST_NAMED || self.released.contains_key(&any_lock()) {
+            self.released.retain(|atom, _| !matches!(atom, Atom::Lock(_)));
+            self.released.insert(any_lock(), MOST_COUNTED);
+        }
+    }
+
     pub(super) fn release(&mut self, code: &Code<'_>, lock: &Atom) {
         if !self.holds(lock) {
-            let count = self.released.entry(lock.clone()).or_default();
-            *count = MOST_COUNTED.min(*count + 1);
+            self.note_released(lock.clone(), 1);
         }
         self.each_case(|case| match case.held.get_mut(lock) {
             Some(count) => {
@@ -134,15 +161,19 @@ impl Locks {
 
     /// On the side of a branch where the value is, or is not, other than zero.
     pub(super) fn assume(&mut self, value: Value, is_true: bool) {
-        if let Some(case) = self.implied.get(&(value, is_true)) {
-            self.certain = case.clone();
+        let Some(case) = self.implied.get(&(value, is_true)) else { return };
+        for (lock, &count) in &case.held {
+            let own = self.certain.held.entry(lock.clone()).or_default();
+            *own = count.max(*own);
         }
+        self.certain.tested.extend(case.tested.clone());
     }
 
     /// Does what a callee has done. `rename` gives this method's name for a path of the callee's.
     pub(super) fn apply(&mut self, code: &Code<'_>, callee: &Self, rename: &dyn Fn(&Path) -> Path) {
         for (lock, &count) in &callee.released {
             let lock = lock.renamed(rename);
+            let count = if lock.is_named() { count } else { 1 };
             (0..count).for_each(|_| self.release(code, &lock));
         }
         for (lock, &count) in &callee.certain.held {
@@ -164,11 +195,15 @@ impl Locks {
         let is_local =
             |atom: &Atom| atom.path().is_some_and(|path| matches!(path.root, Root::Local(_)));
         let mut exit = Self { certain: self.certain.clone(), ..Self::default() };
+        exit.certain.same.clear();
         exit.certain.held.retain(|atom, _| is_lock(atom));
         exit.certain
             .tested
             .retain(|atom, answer| !*answer || is_lock(atom) || self.is_inherited(atom));
         exit.forget(is_local);
+        if exit.certain.held.len().max(exit.certain.tested.len()) > MOST_NAMED {
+            exit.forget(|atom| atom.path().is_some());
+        }
         exit.may_hold_more |= self.may_hold_more;
         for (lock, count) in self.released.iter().filter(|(atom, _)| is_lock(atom)) {
             // A recursive method could make its paths longer without end.
@@ -178,8 +213,7 @@ impl Locks {
                 steps: path.steps[path.steps.len().saturating_sub(2)..].into(),
             };
             let lock = if is_local(lock) || is_long { lock.renamed(unnamed) } else { lock.clone() };
-            let sum = exit.released.entry(lock).or_default();
-            *sum = MOST_COUNTED.min(*sum + count);
+            exit.note_released(lock, *count);
         }
         exit
     }

@@ -65,7 +65,9 @@ pub(crate) fn check<'w>(world: &'w World<'w>, planner: &Planner<'_>) -> Sites {
     if !left_out::report(world, planner) {
         return Sites::default();
     }
-    let code = &Code::new(world);
+    let has_swing_rule =
+        !planner.required("javax/swing/JComponent", "setEnabled", "(Z)V").is_empty();
+    let code = &Code::new(world, has_swing_rule);
     let rules = &sites::find(code, planner);
     if rules.iter().all(|own| own.sites.is_empty() && own.added.is_empty()) {
         return Sites::default();
@@ -111,7 +113,10 @@ pub(crate) fn check<'w>(world: &'w World<'w>, planner: &Planner<'_>) -> Sites {
         .sort_by(|(one, _), (other, _)| (&one.class, one.line).cmp(&(&other.class, other.line)));
     if sites.verdicts.iter().any(|(_, verdict)| matches!(verdict, Verdict::Proved)) {
         sites.assumptions.extend(ASSUMPTIONS.map(String::from));
-        sites.assumptions.extend(proof.has_inferred.then(|| CALLBACKS.into()));
+        if proof.has_inferred {
+            sites.assumptions.insert(CALLBACKS.into());
+            sites.assumptions.extend(has_swing_rule.then(|| COMPONENTS.into()));
+        }
     }
     sites
 }
@@ -123,6 +128,8 @@ const ASSUMPTIONS: [&str; 2] = [
 
 const CALLBACKS: &str = "code outside the inputs calls Swing's listeners, models and components' overrides only where Swing does";
 
+const COMPONENTS: &str = "code outside the inputs keeps Swing's rule: it makes and uses the inputs' components, and passes components and their events, only on the event thread";
+
 impl Analysis<'_> {
     /// Without what the inputs can change at any time.
     fn lasting(&self, knowledge: Knowledge) -> Knowledge {
@@ -130,7 +137,7 @@ impl Analysis<'_> {
     }
 
     /// Whether a call may have Swing run a callback at once, and no rule keeps it on the event thread.
-    fn fires_events(&self, id: Id, call: &Call) -> bool {
+    fn fires_events(&self, id: Id, at: usize, call: &Call) -> bool {
         let code = self.code;
         let is_worker = |&value: &_| {
             let worker = code.world.id("javax/swing/SwingWorker");
@@ -140,10 +147,10 @@ impl Analysis<'_> {
         if takes_task && call.arguments.iter().any(is_worker) {
             return true;
         }
-        let is_this_call = |site: &&sites::Site| matches!(&code.methods[id].body().statements[site.at].op, Op::Call(own) if std::ptr::eq(&**own, call));
         code.has_fact(call.method, Fact::FiresEvents)
             && code.callees(call, None).is_open
-            && !self.rules[id].sites.iter().any(|site| is_this_call(&site))
+            && code.may_run_library(call.method)
+            && self.rules[id].sites_at(at).next().is_none()
     }
 
     fn requirements(&self, (id, number): SiteId) -> &[Requirement] {

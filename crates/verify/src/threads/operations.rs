@@ -27,7 +27,8 @@ impl Operation {
 
 impl Code<'_> {
     pub(super) fn operation(&self, call: &Call) -> Option<Operation> {
-        let has = |fact| self.has_fact(call.method, fact);
+        let facts = self.world.facts(call.method);
+        let has = |fact| facts.has(fact);
         let this = || Path::parameter(0);
         let test = |atom| Some(Operation { tests: Some(atom), ..Operation::default() });
         if has(Fact::TestsEventThread) {

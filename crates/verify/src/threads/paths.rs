@@ -153,18 +153,43 @@ impl Code<'_> {
 
     fn follow(&self, method: Id, mut path: Path, steps: &[Step], depth: usize) -> Path {
         for &step in steps {
-            let stored = match path {
-                Path { root: Root::Local(new), ref steps } if steps.is_empty() && depth > 0 => {
-                    self.contents(method, new).into_iter().find(|&(field, _)| field == step)
+            let known = match path {
+                Path { root: Root::Local(object), ref steps } if steps.is_empty() && depth > 0 => {
+                    self.stored_in(method, object, step, depth - 1)
+                        .or_else(|| self.shared_with_holder(method, object, step, depth - 1))
                 }
                 _ => None,
             };
-            path = match stored {
-                Some((_, value)) => self.path_within(method, value, depth - 1),
-                None => path.with(&self.canonical(step)),
-            };
+            path = known.unwrap_or_else(|| path.with(&self.canonical(step)));
         }
         path
+    }
+
+    /// What a final field was given, if its object is made in this method.
+    fn stored_in(&self, method: Id, new: Var, step: Step, depth: usize) -> Option<Path> {
+        let (_, value) =
+            self.contents(method, new).into_iter().find(|&(field, _)| field == step)?;
+        Some(self.path_within(method, value, depth))
+    }
+
+    /// What a final field holds, if its object was read from a field that only ever gets objects
+    /// which are made with something of their holder's, as in `this.part = new Part(this.lock)`.
+    fn shared_with_holder(&self, id: Id, object: Var, step: Step, depth: usize) -> Option<Path> {
+        let method = &self.methods[id];
+        let Op::Field { object: holder, field, .. } =
+            *method.values().source(method.body(), Value::Object(object))?
+        else {
+            return None;
+        };
+        let field = Some(self.field(self.step(field))).filter(|field| field.is_tracked)?;
+        let mut all = field.writes.iter().filter(|write| write.value != Value::Null).map(|write| {
+            let new = self.methods[write.method].values().root(write.value).object()?;
+            let stored = self.stored_in(write.method, new, step, depth)?;
+            Some(stored.after(&self.path_within(write.method, write.holder, depth))?.to_vec())
+        });
+        let steps = all.next()??;
+        let is_same = all.all(|other| other.as_ref() == Some(&steps));
+        is_same.then(|| self.path_within(id, holder, depth).with(&steps))
     }
 
     /// The steps that a field stands for: one that holds `rw.readLock()` is that side of `rw`.

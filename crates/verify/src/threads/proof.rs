@@ -88,7 +88,7 @@ impl<'s> Search<'s> {
             .collect();
         if starts.iter().any(Start::is_inferred) {
             let fires = |&id: &Id| {
-                code.methods[id].calls().any(|(_, call)| analysis.fires_events(id, call))
+                code.methods[id].calls().any(|(at, call)| analysis.fires_events(id, at, call))
             };
             relevant = callers.reaching(code, all().filter(|id| has_sites(id) || fires(id)));
         }
@@ -261,8 +261,15 @@ impl<'s> Search<'s> {
             let is_under_lock = locks.may_hold_more || knowledge.has_lock();
             let let_out = match method.body().statements[*at].op {
                 Op::Call(ref call) => {
-                    let caller =
-                        Caller { id, context, knowledge, origin, is_accepted, is_under_lock };
+                    let caller = Caller {
+                        id,
+                        at: *at,
+                        context,
+                        knowledge,
+                        origin,
+                        is_accepted,
+                        is_under_lock,
+                    };
                     self.call(&caller, call);
                     continue;
                 }
@@ -324,7 +331,8 @@ impl<'s> Search<'s> {
                 self.arrive(callee, context, caller.origin);
             }
         }
-        if self.infers && callees.is_open && self.analysis.fires_events(caller.id, call) {
+        if self.infers && callees.is_open && self.analysis.fires_events(caller.id, caller.at, call)
+        {
             self.may_fire_elsewhere |=
                 caller.knowledge.decides(&Rule::Is(Atom::EventThread)) != Some(true);
         }
@@ -385,6 +393,7 @@ impl<'s> Search<'s> {
 /// How things stand at a call.
 struct Caller<'c> {
     id: Id,
+    at: usize,
     context: &'c Context,
     knowledge: &'c Knowledge,
     origin: Origin,

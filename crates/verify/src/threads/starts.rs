@@ -17,6 +17,8 @@ pub(super) enum Start {
     EventThread,
     /// Swing or AWT calls it, as a listener, a model or a part of a component.
     Callback,
+    /// It is given a component, which Swing's rule allows other code to do only on the event thread.
+    WithComponent,
     /// With its name, if that is written out.
     NewThread(Option<String>),
     Background,
@@ -32,6 +34,7 @@ impl Start {
             Self::Main => "the program starts there, on the main thread",
             Self::EventThread => "it is handed to the event thread",
             Self::Callback => "Swing calls it on the event thread",
+            Self::WithComponent => "other code can call it on the event thread",
             Self::NewThread(_) => "it is the body of a new thread",
             Self::Background | Self::Worker => "it runs on a background thread",
             Self::Executor => "it is handed to an executor",
@@ -40,7 +43,7 @@ impl Start {
 
     /// Whether the inputs could have Swing make the call on another thread.
     pub(super) fn is_inferred(&self) -> bool {
-        matches!(self, Self::Callback | Self::Worker)
+        matches!(self, Self::Callback | Self::Worker | Self::WithComponent)
     }
 
     /// The event thread may hold locks, as it goes on with events under a modal dialog. So may a pool's.
@@ -57,7 +60,7 @@ impl Start {
         }
         knowledge.add(&Rule::literal(
             Atom::EventThread,
-            matches!(self, Self::EventThread | Self::Callback),
+            matches!(self, Self::EventThread | Self::Callback | Self::WithComponent),
         ));
         if *self != Self::Background {
             knowledge.add(&Rule::literal(Atom::Virtual, false));
@@ -184,7 +187,7 @@ impl Code<'_> {
     /// How code outside the inputs calls a method that it can reach.
     pub(super) fn start_of(&self, id: Id) -> Start {
         let method = &self.methods[id];
-        if method.has_flag(Flags::STATIC) && method.summary().is("main", "([Ljava/lang/String;)V") {
+        if method.is_main() {
             return Start::Main;
         }
         let is_stated = |fact| {
@@ -201,8 +204,27 @@ impl Code<'_> {
             Start::Worker
         } else if is_stated(Fact::CalledOnEventThread) {
             Start::Callback
+        } else if self.has_swing_rule && self.is_given_component(id) {
+            Start::WithComponent
         } else {
             Start::Anywhere
         }
+    }
+
+    /// Whether a call of the method is a use of a component, or of an event from one. A method such as
+    /// `run` is not, as the inputs can have any thread call it.
+    fn is_given_component(&self, id: Id) -> bool {
+        let method = &self.methods[id];
+        let is_component = |class: &str| {
+            let is = |of| self.is_subtype(self.world.id(class), self.world.id(of));
+            is("java/awt/Component") || is("java/awt/AWTEvent")
+        };
+        let is_own = !method.has_flag(Flags::STATIC)
+            && self.has_fact(method.symbol, Fact::OfSwingComponent)
+            && self.has_fact(method.symbol, Fact::CalledOnEventThread);
+        let parameters = descriptor::parameters(self.world.name(method.symbol.descriptor));
+        method.lambda().is_none()
+            && (is_own || parameters.filter_map(descriptor::class_of).any(is_component))
+            && self.overridden(id).iter().all(|above| self.is_input(above.owner))
     }
 }

@@ -6,17 +6,6 @@ use super::symbols::{Range, Symbol, Term, Trust};
 use crate::threads::code::Id;
 use threadcheck_flow::ir::{Comparison, Op, Type, Value};
 
-pub(super) fn opposite(comparison: Comparison) -> Comparison {
-    match comparison {
-        Comparison::Equal => Comparison::NotEqual,
-        Comparison::NotEqual => Comparison::Equal,
-        Comparison::Less => Comparison::GreaterOrEqual,
-        Comparison::GreaterOrEqual => Comparison::Less,
-        Comparison::Greater => Comparison::LessOrEqual,
-        Comparison::LessOrEqual => Comparison::Greater,
-    }
-}
-
 fn mirrored(comparison: Comparison) -> Comparison {
     match comparison {
         Comparison::Less => Comparison::Greater,
@@ -133,7 +122,7 @@ impl Search<'_> {
                 let [left, right] =
                     [left, right.unwrap_or(Value::Null)].map(|value| self.term(&state, value));
                 for (comparison, next) in
-                    [(comparison, target), (opposite(comparison), state.frame.at + 1)]
+                    [(comparison, target), (comparison.opposite(), state.frame.at + 1)]
                 {
                     let mut state = state.clone();
                     let assume = if is_reference { Self::assume_identity } else { Self::assume };

@@ -114,9 +114,12 @@ impl Search<'_> {
         let code = self.analysis.code;
         let has_task = |&argument: &Term| {
             let kind = self.symbols.kind(argument).filter(|&kind| code.is_hidden(kind));
-            kind.is_some_and(|kind| code.virtual_methods(kind).iter().any(|&id| self.relevant[id]))
+            kind.is_some_and(|kind| {
+                code.virtual_methods(kind).iter().any(|&id| self.relevance.may_lead_to_doubt(id))
+            })
         };
-        if self.relevant[callee] || arguments.iter().any(has_task) {
+        let is_promising = self.relevance.is_promising(callee, &state.thread);
+        if is_promising || arguments.iter().any(has_task) {
             let shape = |&term: &Term| match (term, self.symbols.identity(term)) {
                 (Term::Number(number), _) => (Some(number), None, None),
                 (_, Identity::At(_, step)) => (None, self.symbols.kind(term), Some(step)),
@@ -139,17 +142,18 @@ impl Search<'_> {
                 thread,
             ));
             let seen = &mut self.situations[callee];
-            let is_helper = !self.relevant[callee];
+            let is_helper = !is_promising;
             if (is_helper || seen.len() < MOST_SITUATIONS) && !seen.contains(&situation) {
                 seen.insert(situation);
-                self.detours.push(0);
-                return Some((self.detours.len() - 1, 0));
+                return Some((self.add_aim(callee), 0));
             }
         }
         let (aim, distance) = state.frame.aim;
         let is_short = code.methods[callee].body().statements.len() <= MOST_STATEMENTS;
         self.detours[aim] += 1;
-        (is_short && distance < MOST_DEPTH && self.detours[aim] <= MOST_DETOURS)
+        // The last steps are kept for the method's own statements.
+        let has_steps = self.steps[aim] > super::LEAST_STEPS / 2;
+        (is_short && has_steps && distance < MOST_DEPTH && self.detours[aim] <= MOST_DETOURS)
             .then_some((aim, distance + 1))
     }
 

@@ -11,17 +11,6 @@ use threadcheck_reader::class::Flags;
 use threadcheck_reader::descriptor;
 
 impl Search<'_> {
-    /// Whether any code may call the method, as opposed to code that the inputs have handed an object.
-    fn is_public(&self, id: Id) -> bool {
-        let code = self.analysis.code;
-        let method = &code.methods[id];
-        let is_visible = method.class.summary.flags.any(Flags::PUBLIC)
-            && method.has_flag(Flags::PUBLIC | Flags::PROTECTED);
-        is_visible && code.hidden_owner(id).is_none()
-            || method.is_named("<clinit>")
-            || code.start_of(id) == Start::Main
-    }
-
     /// The public ones come first.
     pub(super) fn entries(&self) -> Vec<Id> {
         let (code, rules) = (self.analysis.code, self.analysis.rules);
@@ -34,15 +23,16 @@ impl Search<'_> {
                 && !rules[id].own.is_empty()
                 && self.analysis.callers.of(id).next().is_some()
         });
-        let mut entries: Vec<_> = open.chain(stated).filter(|&id| self.relevant[id]).collect();
-        entries.sort_by_cached_key(|&id| (!self.is_public(id), id));
+        let mut entries: Vec<_> =
+            open.chain(stated).filter(|&id| self.relevance.may_lead_to_doubt(id)).collect();
+        entries.sort_by_cached_key(|&id| (!code.is_public(id), id));
         entries
     }
 
     pub(super) fn start(&mut self, id: Id) -> Option<State> {
         let code = self.analysis.code;
         let (method, rules) = (&code.methods[id], &self.analysis.rules[id].own);
-        let (start, is_public) = (code.start_of(id), self.is_public(id));
+        let (start, is_public) = (code.start_of(id), code.is_public(id));
         let mut state = State {
             thread: self.analysis.lasting(start.knowledge()).after_taking([true; 2]),
             is_thread_chosen: is_public,
@@ -79,7 +69,8 @@ impl Search<'_> {
             Start::Anywhere => format!("other code can call {}", method.name()),
             _ => start.why().into(),
         };
-        state.thread.is_possible().then_some(())?;
+        (state.thread.is_possible() && self.relevance.is_promising(id, &state.thread))
+            .then_some(())?;
         self.begin(state, id, &arguments)
     }
 

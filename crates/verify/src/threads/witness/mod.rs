@@ -9,6 +9,7 @@ mod calls;
 mod entries;
 mod heap;
 mod outside;
+mod relevance;
 mod state;
 mod statements;
 mod symbols;
@@ -17,6 +18,7 @@ use super::Analysis;
 use super::code::Id;
 use super::proof::{Proof, SiteId};
 use super::rules::{Atom, Rule};
+use relevance::Relevance;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use state::{Frame, Hold, State};
 use std::hash::BuildHasher;
@@ -24,6 +26,10 @@ use symbols::{Symbols, Term};
 
 /// A call of a method passes a statement at most this often with the same locks.
 const MOST_VISITS: u8 = 4;
+
+/// The statements that may be run for one call that is searched for its sites, its detours included.
+const LEAST_STEPS: usize = 4000;
+const STEPS_PER_STATEMENT: usize = 60;
 
 /// A chain shows this many calls, and then its start.
 const MOST_LINKS: usize = 40;
@@ -47,8 +53,7 @@ enum Visit {
 struct Search<'s> {
     analysis: &'s Analysis<'s>,
     proof: &'s Proof,
-    /// The methods that can reach a site that is in doubt.
-    relevant: Vec<bool>,
+    relevance: Relevance,
     /// For each method, hashes of the situations in which it has been searched.
     situations: Vec<FxHashSet<u64>>,
     /// For each statement, whether a lock is held on some paths to it and not on others.
@@ -65,6 +70,8 @@ struct Search<'s> {
     calls: usize,
     /// For each call that is searched for its sites, how many others it has led to.
     detours: Vec<usize>,
+    /// And how many more statements may be run for it.
+    steps: Vec<usize>,
     visits: FxHashMap<(usize, usize, u64), u8>,
     thread_names: FxHashMap<Term, Option<String>>,
     /// Why the next frame runs, if nothing waits for it.
@@ -76,20 +83,10 @@ pub(super) fn search<'s>(
     proof: &'s Proof,
 ) -> FxHashMap<SiteId, Witness> {
     let code = analysis.code;
-    let can_fail = |&(&site, _): &(&SiteId, _)| {
-        let is_sure = |own: &super::sites::Requirement| {
-            own.rule.evaluate(&|_| Some(false)).is_some()
-                || own.rule.evaluate(&|_| Some(true)) == Some(false)
-        };
-        analysis.requirements(site).iter().any(is_sure)
-    };
-    let relevant = analysis
-        .callers
-        .reaching(code, proof.doubts.iter().filter(can_fail).map(|(site, _)| site.0));
     let mut search = Search {
         analysis,
         proof,
-        relevant,
+        relevance: Relevance::new(analysis, proof),
         situations: vec![FxHashSet::default(); code.methods.len()],
         conditional: FxHashMap::default(),
         witnesses: FxHashMap::default(),
@@ -99,13 +96,15 @@ pub(super) fn search<'s>(
         frames: Vec::new(),
         calls: 0,
         detours: Vec::new(),
+        steps: Vec::new(),
         visits: FxHashMap::default(),
         thread_names: FxHashMap::default(),
         starting: None,
     };
     for entry in search.entries() {
         (search.symbols, search.frames, search.visits, search.thread_names) = Default::default();
-        search.detours = vec![0];
+        (search.detours, search.steps) = Default::default();
+        search.add_aim(entry);
         let state = search.start(entry);
         search.pending.extend(state);
         while let Some(mut state) = search.pending.pop() {
@@ -118,6 +117,14 @@ pub(super) fn search<'s>(
 }
 
 impl Search<'_> {
+    /// Notes a call that is searched for its sites, and returns its number.
+    fn add_aim(&mut self, method: Id) -> usize {
+        let length = self.analysis.code.methods[method].body().statements.len();
+        self.steps.push(LEAST_STEPS + STEPS_PER_STATEMENT * length);
+        self.detours.push(0);
+        self.detours.len() - 1
+    }
+
     fn count_visit(&mut self, state: &State) -> Visit {
         let thread = state.thread.decides(&Rule::Is(Atom::EventThread));
         let holds = state.held.iter().map(|&(hold, _, count)| (hold, count.min(2)));

@@ -29,9 +29,13 @@ impl Search<'_> {
         if let Some(atom) = &operation.tests {
             let answer = self.with_locks(&mut state, &Rule::Is(atom.clone()), arguments);
             if let Some(answer) = state.thread.decides(&answer) {
-                return self.proceed(state, Some(Term::Number(answer.into())));
+                let is_count = answer && code.world.name(call.method.descriptor).ends_with('I');
+                let count = Symbol::new(Trust::Fixed, Range::between(1, i32::MAX.into()));
+                let result =
+                    if is_count { self.symbols.add(count) } else { Term::Number(answer.into()) };
+                return self.proceed(state, Some(result));
             } else if atom.path().is_some() || !state.is_thread_chosen {
-                let answer = self.symbols.fresh(Trust::Fixed, "Z");
+                let answer = self.symbols.fresh(Trust::Fixed, "I");
                 return self.proceed(state, Some(answer));
             }
             self.fork(&state, TRUE, |state| state.thread.add(&Rule::literal(atom.clone(), true)));

@@ -100,6 +100,8 @@ impl Search<'_> {
         let code = self.analysis.code;
         let (id, at) = (state.frame.method, state.frame.at);
         let op = &code.methods[id].body().statements[at].op;
+        let steps = &mut self.steps[state.frame.aim.0];
+        *steps = steps.checked_sub(1)?;
         if matches!(op, Op::Branch { .. } | Op::Switch { .. } | Op::Goto { .. } | Op::Call(_)) {
             match self.count_visit(&state) {
                 super::Visit::Allowed => {}
