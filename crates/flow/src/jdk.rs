@@ -94,17 +94,43 @@ enum Takes {
     Objects,
 }
 
+/// A text of the table, split at its white space.
+#[derive(Default, Deserialize)]
+#[serde(from = "String")]
+pub(crate) struct Words(Vec<Box<str>>);
+
+impl From<String> for Words {
+    fn from(text: String) -> Self {
+        Self(text.split_whitespace().map(Into::into).collect())
+    }
+}
+
+impl Words {
+    pub(crate) fn iter(&self) -> impl Iterator<Item = &str> {
+        self.0.iter().map(|word| &**word)
+    }
+
+    /// Whether one of the words is this name, or a start of it followed by `*`.
+    pub(crate) fn lists(&self, name: &str) -> bool {
+        self.iter().any(|word| fits(word, name))
+    }
+}
+
+fn fits(word: &str, name: &str) -> bool {
+    word.strip_suffix('*').map_or(word == name, |start| name.starts_with(start))
+}
+
 /// Says something of the methods that it covers.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Row<T> {
     #[serde(alias = "effect")]
     pub(crate) is: T,
-    classes: String,
+    classes: Words,
     #[serde(default)]
-    methods: String,
+    methods: Words,
     #[serde(default)]
-    except: String,
+    except: Words,
     #[serde(default)]
     takes: Takes,
     /// How the descriptor starts.
@@ -117,10 +143,10 @@ pub(crate) struct Row<T> {
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub(crate) struct Table {
-    pub(crate) values: String,
-    pub(crate) reads: String,
-    pub(crate) fresh_iterators: String,
-    pub(crate) providers: String,
+    pub(crate) values: Words,
+    pub(crate) reads: Words,
+    pub(crate) fresh_iterators: Words,
+    pub(crate) providers: Words,
     pub(crate) rule: Vec<Row<Effect>>,
     fact: Vec<Row<Fact>>,
 }
@@ -129,25 +155,18 @@ pub(crate) static TABLE: LazyLock<Table> = LazyLock::new(|| {
     toml::from_str(include_str!("../data/jdk.toml")).expect("the table of the JDK is valid")
 });
 
-/// Whether one of the words is this name, or a start of it followed by `*`.
-pub(crate) fn lists(words: &str, name: &str) -> bool {
-    words
-        .split_whitespace()
-        .any(|word| word.strip_suffix('*').map_or(word == name, |start| name.starts_with(start)))
-}
-
 impl<T> Row<T> {
     /// `is_subtype` tells whether the class is of the type with a given name.
     pub(crate) fn covers_class(&self, class: &str, is_subtype: impl Fn(&str) -> bool) -> bool {
-        self.classes.split_whitespace().any(|word| match word.strip_suffix('+') {
+        self.classes.iter().any(|word| match word.strip_suffix('+') {
             Some(above) => is_subtype(above),
-            None => lists(word, class),
+            None => fits(word, class),
         })
     }
 
     pub(crate) fn covers_method(&self, name: &str, signature: &str) -> bool {
         let is_value = |field: &str| {
-            descriptor::class_of(field).is_some_and(|class| lists(&TABLE.values, class))
+            descriptor::class_of(field).is_some_and(|class| TABLE.values.lists(class))
         };
         let is_taken = |field: &str| match self.takes {
             Takes::Anything => true,
@@ -159,8 +178,8 @@ impl<T> Row<T> {
             Some((start, end)) => name.starts_with(start) && name.ends_with(end),
             None => word == name,
         };
-        (self.methods.is_empty() || lists(&self.methods, name))
-            && !self.except.split_whitespace().any(is_excepted)
+        (self.methods.0.is_empty() || self.methods.lists(name))
+            && !self.except.iter().any(is_excepted)
             && signature.starts_with(&self.descriptor)
             && self.without.as_ref().is_none_or(|text| !signature.contains(text))
             && descriptor::parameters(signature)

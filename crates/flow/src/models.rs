@@ -3,7 +3,7 @@
 use crate::World;
 use crate::ir::Symbol;
 use crate::jdk::Model;
-use crate::jdk::{Effect, Row, TABLE, lists};
+use crate::jdk::{Effect, Row, TABLE};
 use threadcheck_reader::class::Flags;
 use threadcheck_reader::{ClassSummary, NameId, descriptor};
 
@@ -28,7 +28,7 @@ impl World<'_> {
                 effect == Effect::Pure && descriptor::result(signature).ends_with("Stream;");
             Model {
                 effect: if gives_more { Effect::Shares } else { effect },
-                only_reads: lists(&TABLE.reads, name),
+                only_reads: TABLE.reads.lists(name),
             }
         })
     }
@@ -38,13 +38,13 @@ impl World<'_> {
     }
 
     pub(crate) fn has_fresh_iterators(&self, class: NameId) -> bool {
-        lists(&TABLE.fresh_iterators, self.name(class))
+        TABLE.fresh_iterators.lists(self.name(class))
     }
 
     /// Whether the JDK may make an object of this class from its name alone.
     pub(crate) fn is_provider(&self, class: NameId) -> bool {
         let is_listed =
-            |&above: &NameId| self.is_library(above) && lists(&TABLE.providers, self.name(above));
+            |&above: &NameId| self.is_library(above) && TABLE.providers.lists(self.name(above));
         let can_be_made = |class: &ClassSummary| {
             class.flags.any(Flags::PUBLIC)
                 && !class.flags.any(Flags::ABSTRACT)
@@ -57,6 +57,6 @@ impl World<'_> {
     /// Whether this is the type of a string or a box.
     pub fn is_value_type(&self, field: &str) -> bool {
         let class = descriptor::class_of(field).filter(|&class| class != "java/lang/Class");
-        class.is_some_and(|class| lists(&TABLE.values, class))
+        class.is_some_and(|class| TABLE.values.lists(class))
     }
 }

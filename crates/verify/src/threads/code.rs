@@ -310,8 +310,15 @@ impl<'w> Code<'w> {
     /// Whether any code may call the method, as opposed to code that the inputs have handed an object.
     pub(super) fn is_public(&self, id: Id) -> bool {
         let method = &self.methods[id];
-        let is_visible = method.class.summary.flags.any(Flags::PUBLIC)
-            && method.has_flag(Flags::PUBLIC | Flags::PROTECTED);
+        let is_public = |class| {
+            self.world
+                .program
+                .class_by_id(class)
+                .is_some_and(|class| class.flags.any(Flags::PUBLIC))
+        };
+        let is_visible = method.has_flag(Flags::PUBLIC | Flags::PROTECTED)
+            && (is_public(method.class.name)
+                || self.overridden(id).iter().any(|above| is_public(above.owner)));
         is_visible && self.hidden_owner(id).is_none()
             || method.is_named("<clinit>")
             || method.is_main()

@@ -372,6 +372,21 @@ impl<'e> Effects<'e> {
         if !self.follows_overrides && operation.is_none() && callees.exact().is_none() {
             return (Some(before.clone()), Some(before));
         }
+        // One override that leaves locks alone hides all that the others hold or have tested.
+        if operation.is_none()
+            && !may_call_back
+            && (callees.is_open || !callees.inputs.iter().all(has_summary))
+        {
+            let summaries =
+                || callees.inputs.iter().filter_map(|callee| self.summaries.get(callee));
+            if summaries().flat_map(Summary::exits).all(|exit| exit.released.is_empty()) {
+                let mut after = before;
+                if summaries().flat_map(Summary::exits).any(Locks::may_hold_any) {
+                    after.take(&Atom::Lock(Path::new(Root::Unknown)));
+                }
+                return (Some(after.clone()), Some(after));
+            }
+        }
         let mut outcome = Summary::default();
         let has_say = |&callee: &Id| {
             operation.as_ref().is_none_or(|own| !own.is_test() && code.overrides_operation(callee))

@@ -43,6 +43,10 @@ pub(super) struct Proof {
     pub(super) entries: Vec<Id>,
     /// The methods that the inputs may call, or hand to other code, while they hold a lock.
     pub(super) under_lock: FxHashSet<Id>,
+    /// For each method, those that may call it while they hold a lock, even as one of many overrides.
+    pub(super) locked_callers: FxHashMap<Id, Vec<Id>>,
+    /// For each method, those that are sure to call it, and not always while they hold a lock.
+    pub(super) unlocked_callers: FxHashMap<Id, Vec<Id>>,
     /// Whether it has taken Swing to call listeners and the like on the event thread.
     pub(super) has_inferred: bool,
 }
@@ -153,7 +157,9 @@ impl<'s> Search<'s> {
     /// From now on, any code may have an object of this kind.
     fn escape(&mut self, kind: Kind, is_under_lock: bool) {
         let methods = self.analysis.code.virtual_methods(kind);
-        if is_under_lock {
+        // Other code may run a function at once. An object with more methods is a listener, which it keeps.
+        let is_written = |&&id: &&Id| !self.analysis.code.methods[id].has_flag(Flags::BRIDGE);
+        if is_under_lock && methods.iter().filter(is_written).count() == 1 {
             self.proof.under_lock.extend(&methods);
         }
         if self.escaped.insert(kind) {
@@ -259,6 +265,8 @@ impl<'s> Search<'s> {
                 self.judge((id, Some(number)), &site.requirements, knowledge, &rename, origin);
             }
             let is_under_lock = locks.may_hold_more || knowledge.has_lock();
+            let is_stored =
+                matches!(method.body().statements[*at].op, Op::Field { .. } | Op::Static { .. });
             let let_out = match method.body().statements[*at].op {
                 Op::Call(ref call) => {
                     let caller = Caller {
@@ -282,7 +290,7 @@ impl<'s> Search<'s> {
             let_out
                 .into_iter()
                 .filter_map(tracked)
-                .for_each(|lost| self.escape(lost.kind, is_under_lock));
+                .for_each(|lost| self.escape(lost.kind, is_under_lock && !is_stored));
         }
         let root = |object| method.values().root(Value::Object(object));
         for &(from, _) in method.body().copies.iter().filter(|&&(from, to)| root(from) != root(to))
@@ -309,8 +317,12 @@ impl<'s> Search<'s> {
 
         for &callee in &callees.inputs {
             let is_exact = callees.exact().is_some();
-            if caller.is_under_lock && (is_exact || code.are_neighbours(caller.id, callee)) {
-                self.proof.under_lock.insert(callee);
+            if caller.is_under_lock {
+                self.proof.under_lock.extend(is_exact.then_some(callee));
+                let callers = self.proof.locked_callers.entry(callee).or_default();
+                callers.extend((callers.last() != Some(&caller.id)).then_some(caller.id));
+            } else if is_exact {
+                self.proof.unlocked_callers.entry(callee).or_default().push(caller.id);
             }
             // Any other callee can be called from anywhere, or has no object that this call can get.
             let is_needed =

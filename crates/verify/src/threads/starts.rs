@@ -69,6 +69,10 @@ impl Start {
     }
 }
 
+fn is_of_swing(class: &str) -> bool {
+    class.starts_with("java/awt/") || class.starts_with("javax/swing/")
+}
+
 impl Code<'_> {
     /// Where a call into the JDK runs the task that is the argument with this number.
     pub(super) fn hand_off(&self, method: Id, call: &Call, argument: usize) -> Option<Start> {
@@ -192,11 +196,14 @@ impl Code<'_> {
         }
         let is_stated = |fact| {
             // The class has the fact, and the method is one that the JDK declares for such a class.
-            let declares = |above: &Symbol| {
-                let package = self.world.name(above.owner);
-                package.starts_with("java/awt/") || package.starts_with("javax/swing/")
-            };
+            let declares = |above: &Symbol| is_of_swing(self.world.name(above.owner));
             method.is_virtual()
+                && self
+                    .world
+                    .lineage(method.symbol.owner)
+                    .0
+                    .iter()
+                    .any(|&above| is_of_swing(self.world.name(above)))
                 && self.has_fact(method.symbol, fact)
                 && self.overridden(id).iter().any(declares)
         };

@@ -1,6 +1,6 @@
 //! Where the values of one method come from.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use threadcheck_flow::ir::{Body, Dispatch, Number, Op, Value, Var};
 use threadcheck_flow::{Definition, Roots};
 
@@ -78,6 +78,27 @@ impl Values {
     pub(super) fn parameter(&self, body: &Body, value: Value) -> Option<usize> {
         let root = self.root(value);
         body.parameters.iter().position(|&parameter| parameter == root)
+    }
+
+    /// Whether a value of an instance method is computed from a parameter, or depends on a branch.
+    pub(super) fn depends_on_argument(&self, body: &Body, value: Value) -> bool {
+        let mut pending = vec![value];
+        let mut seen = FxHashSet::default();
+        while let Some(value) = pending.pop() {
+            if value == Value::Null || !seen.insert(value) {
+                continue;
+            }
+            match self.source(body, value) {
+                None if self.parameter(body, value) == Some(0) => {}
+                None => return true,
+                Some(Op::Call(call) | Op::Dynamic(call)) => pending.extend(&call.arguments),
+                Some(&Op::Binary { left, right, .. }) => pending.extend([left, right]),
+                Some(&(Op::Convert { from, .. } | Op::Negate { from, .. })) => pending.push(from),
+                Some(&Op::Length { array, .. }) => pending.push(array),
+                Some(op) => pending.extend(op.uses().map(Value::Object)),
+            }
+        }
+        false
     }
 
     pub(super) fn constant(&self, body: &Body, value: Value) -> Option<i64> {

@@ -6,6 +6,9 @@ use super::symbols::{Range, Symbol, Term, Trust};
 use crate::threads::code::Id;
 use threadcheck_flow::ir::{Comparison, Op, Type, Value};
 
+/// A path compares at most this many pairs of symbols.
+const MOST_COMPARISONS: usize = 64;
+
 fn mirrored(comparison: Comparison) -> Comparison {
     match comparison {
         Comparison::Less => Comparison::Greater,
@@ -56,11 +59,16 @@ impl Search<'_> {
             _ if left > right => return self.assume(state, right, mirrored(comparison), left),
             _ => {
                 let trust = self.symbols.derived(&[left, right]);
-                let sign = self.fixed(
-                    state,
-                    Key::Sign(left, right),
-                    Symbol::new(trust, Range::between(-1, 1)),
-                );
+                let symbol = Symbol::new(trust, Range::between(-1, 1));
+                let sign = self.fixed(state, Key::Sign(left, right), symbol);
+                if !state.comparisons.contains(&[left, right, sign]) {
+                    if self.have_common_source(left, right)
+                        || state.comparisons.len() == MOST_COMPARISONS
+                    {
+                        return Answer::InDoubt;
+                    }
+                    state.comparisons.push([left, right, sign]);
+                }
                 return self.assume(state, sign, comparison, Term::Number(0));
             }
         };
@@ -77,9 +85,38 @@ impl Search<'_> {
                 Some(Trust::Varying) => state.is_presumed = true,
                 _ => return Answer::InDoubt,
             }
+            // Two tests of one number, through different computations, may exclude each other.
+            for source in self.symbols.sources(left) {
+                if state.tested_as.get(&source).is_some_and(|&tested| tested != left) {
+                    return Answer::InDoubt;
+                }
+                state.tested_as.insert_mut(source, left);
+            }
             state.ranges.insert_mut(left, narrowed);
         }
-        Answer::Yes
+        let is_met = |&comparison: &[Term; 3]| self.can_compare(state, comparison);
+        if state.comparisons.iter().filter(|own| own.contains(&left)).all(is_met) {
+            Answer::Yes
+        } else {
+            Answer::No
+        }
+    }
+
+    fn have_common_source(&self, one: Term, other: Term) -> bool {
+        let sources = self.symbols.sources(one);
+        self.symbols.sources(other).iter().any(|source| sources.contains(source))
+    }
+
+    /// Whether the bounds of two numbers allow a sign that their difference can still have.
+    fn can_compare(&self, state: &State, [left, right, sign]: [Term; 3]) -> bool {
+        let [(least, most), (other_least, other_most)] =
+            [left, right].map(|term| self.range(state, term).bounds());
+        let can_be = |comparison| self.range(state, sign).narrowed(comparison, 0).is_some();
+        let is_reference = most.max(other_most) <= 1 && least.min(other_least) >= 0;
+        is_reference
+            || can_be(Comparison::Less) && least < other_most
+            || can_be(Comparison::Greater) && most > other_least
+            || can_be(Comparison::Equal) && least <= other_most && other_least <= most
     }
 
     /// The value with this name, which is `symbol` if the path has not had it yet.

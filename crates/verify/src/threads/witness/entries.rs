@@ -6,9 +6,17 @@ use super::symbols::{Identity, Range, Symbol, Term, Trust};
 use crate::threads::code::{Id, Kind};
 use crate::threads::rules::Atom;
 use crate::threads::starts::Start;
+use rustc_hash::FxHashSet;
+use std::collections::VecDeque;
 use threadcheck_flow::ir::Value;
 use threadcheck_reader::class::Flags;
 use threadcheck_reader::descriptor;
+
+/// Between a method that holds a lock, and a callback that it is taken to guard.
+const MOST_CALLS_BETWEEN: usize = 1;
+
+/// So many callers of a method are searched for one that holds no lock.
+const MOST_CALLERS: usize = 64;
 
 impl Search<'_> {
     /// The public ones come first.
@@ -29,6 +37,41 @@ impl Search<'_> {
         entries
     }
 
+    /// Whether the inputs may hold a lock whenever the method runs, so that it may rely on that.
+    fn may_rely_on_lock(&self, id: Id) -> bool {
+        let code = self.analysis.code;
+        let mut seen = FxHashSet::from_iter([id]);
+        let mut pending = VecDeque::from([id]);
+        while let Some(method) = pending.pop_front().filter(|_| seen.len() <= MOST_CALLERS) {
+            if code.is_public(method)
+                || !self.may_be_called_under_lock(method) && !self.is_only_called(method, id)
+            {
+                return false;
+            }
+            let callers = self.proof.unlocked_callers.get(&method).into_iter().flatten();
+            pending.extend(callers.filter(|&&caller| seen.insert(caller)));
+        }
+        true
+    }
+
+    /// Whether a caller of the entry has no way in but through its own callers.
+    fn is_only_called(&self, method: Id, entry: Id) -> bool {
+        method != entry && self.proof.unlocked_callers.contains_key(&method)
+    }
+
+    /// A lock that is taken more than a few calls away, or in another top-level class, does not count.
+    fn may_be_called_under_lock(&self, id: Id) -> bool {
+        let (code, callers) = (self.analysis.code, self.analysis.callers);
+        let mut nearby = FxHashSet::from_iter([id]);
+        for _ in 0..MOST_CALLS_BETWEEN {
+            nearby.extend(Vec::from_iter(nearby.iter().flat_map(|&method| callers.of(method))));
+        }
+        let mut holders =
+            nearby.iter().filter_map(|method| self.proof.locked_callers.get(method)).flatten();
+        self.proof.under_lock.contains(&id)
+            || holders.any(|&holder| code.are_neighbours(holder, id))
+    }
+
     pub(super) fn start(&mut self, id: Id) -> Option<State> {
         let code = self.analysis.code;
         let (method, rules) = (&code.methods[id], &self.analysis.rules[id].own);
@@ -36,7 +79,7 @@ impl Search<'_> {
         let mut state = State {
             thread: self.analysis.lasting(start.knowledge()).after_taking([true; 2]),
             is_thread_chosen: is_public,
-            may_hold_more: !is_public && self.proof.under_lock.contains(&id),
+            may_hold_more: self.may_rely_on_lock(id),
             ..State::default()
         };
         let arguments = self.arguments(&mut state, id, is_public);

@@ -127,12 +127,11 @@ impl Search<'_> {
         let is_floating = ["F", "D"].contains(&descriptor);
         let holder_varies = self.symbols.derived(&[holder]) > Trust::Fixed;
         let trust = if field.is_stable {
-            let has_parameters =
-                |write: &Write| code.methods[write.method].body().parameters.len() > 1;
-            let is_literal =
-                |write| matches!(source(write), Some(Op::Constant { .. } | Op::Number { .. }));
-            let is_given = field.writes.len() > 1
-                || field.writes.iter().any(|write| has_parameters(write) && !is_literal(write));
+            let is_given = field.writes.iter().any(|write| {
+                let method = &code.methods[write.method];
+                method.values().depends_on_argument(method.body(), write.value)
+            });
+            let is_given = is_given || field.writes.iter().all(|write| constant(write).is_some());
             if holder_varies && (is_given || !field.is_input) {
                 Trust::Varying
             } else {

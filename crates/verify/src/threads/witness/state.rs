@@ -59,6 +59,10 @@ pub(super) struct State {
     pub(super) fixed: HashTrieMap<Key, Term>,
     /// What branches have left of the ranges of symbols.
     pub(super) ranges: HashTrieMap<Term, Range>,
+    /// For a symbol, the one value through which branches have tested it.
+    pub(super) tested_as: HashTrieMap<Term, Term>,
+    /// Pairs of numbers that branches have compared, each with the sign of its difference.
+    pub(super) comparisons: Vec<[Term; 3]>,
     /// The fields that can change, as last seen.
     pub(super) fields: Vec<(Term, Step, Term)>,
     /// Each with how often.

@@ -64,6 +64,26 @@ impl Search<'_> {
         self.fixed(state, key, Symbol::new(self.symbols.derived(operands), range))
     }
 
+    /// The same for an operation on numbers, whose result says something of its operands.
+    fn computed(
+        &mut self,
+        state: &mut State,
+        operation: impl Hash,
+        operands: &[Term],
+        range: Range,
+    ) -> Term {
+        let mut sources =
+            Vec::from_iter(operands.iter().flat_map(|&term| self.symbols.sources(term)));
+        sources.sort_unstable();
+        sources.dedup();
+        let key = Key::Result(FxBuildHasher.hash_one(operation), operands.into());
+        self.fixed(
+            state,
+            key,
+            Symbol { sources, ..Symbol::new(self.symbols.derived(operands), range) },
+        )
+    }
+
     /// The object, on a path that goes on after using it.
     pub(super) fn dereference(&mut self, state: &mut State, object: Term) -> Option<Term> {
         let range = self.range(state, object);
@@ -161,7 +181,7 @@ impl Search<'_> {
             }
             Op::Convert { from, descriptor, .. } => Some(match self.term(&state, from) {
                 term if is_integer(from) && descriptor == "J" => term,
-                term => self.result(&mut state, descriptor, &[term], Range::of_type(descriptor)),
+                term => self.computed(&mut state, descriptor, &[term], Range::of_type(descriptor)),
             }),
             Op::Compare { left, right, unordered, .. } => {
                 let operands = [left, right].map(|value| self.term(&state, value));
@@ -169,7 +189,7 @@ impl Search<'_> {
                     let sign = Symbol::new(Trust::Fixed, Range::between(-1, 1));
                     self.symbols.add(Symbol { sign_of: Some(operands.into()), ..sign })
                 } else {
-                    self.result(&mut state, unordered, &operands, Range::between(-1, 1))
+                    self.computed(&mut state, unordered, &operands, Range::between(-1, 1))
                 })
             }
             Op::Length { .. } => Some(self.result(
@@ -318,7 +338,7 @@ impl Search<'_> {
         {
             return Some(self.symbols.add(Symbol::new(Trust::Fixed, range)));
         }
-        Some(self.result(state, (operator as u8, of), &operands, range))
+        Some(self.computed(state, (operator as u8, of), &operands, range))
     }
 
     /// Goes on at the handler for an exception of this class.

@@ -66,6 +66,11 @@ impl Range {
         Self(numbers.into_iter().map(|number| (number, number)).collect())
     }
 
+    /// The least and the greatest.
+    pub(super) fn bounds(&self) -> (i64, i64) {
+        (self.0[0].0, self.0[self.0.len() - 1].1)
+    }
+
     pub(super) fn only(&self) -> Option<i64> {
         if let [(low, high)] = self.0[..] { (low == high).then_some(low) } else { None }
     }
@@ -100,6 +105,8 @@ pub(super) struct Symbol {
     pub(super) kind: Option<Kind>,
     /// For the result of comparing two `long`s, those.
     pub(super) sign_of: Option<(Term, Term)>,
+    /// For a number that is computed in a way that is not followed, the symbols that it depends on.
+    pub(super) sources: Vec<Term>,
     /// Whether code other than the JDK's has made it. As an executor, it may then run tasks at once.
     pub(super) is_custom: bool,
 }
@@ -112,6 +119,7 @@ impl Symbol {
             identity: Identity::Unknown,
             kind: None,
             sign_of: None,
+            sources: Vec::new(),
             is_custom: false,
         }
     }
@@ -149,6 +157,24 @@ impl Symbols {
         if operands.iter().any(varies) { Trust::Varying } else { Trust::Fixed }
     }
 
+    /// Whether an object was there before another was made.
+    fn is_older(&self, object: Term, new: Term) -> bool {
+        match self.identity(object) {
+            Identity::At(holder, _) => self.is_older(holder, new),
+            Identity::New => false,
+            Identity::Chosen | Identity::Unknown => object < new,
+        }
+    }
+
+    /// The symbols that a number is computed from, or else itself.
+    pub(super) fn sources(&self, term: Term) -> Vec<Term> {
+        match self.get(term) {
+            Some(symbol) if symbol.sources.is_empty() => vec![term],
+            Some(symbol) => symbol.sources.clone(),
+            None => Vec::new(),
+        }
+    }
+
     /// Whether there is a run along the path in which these are two objects.
     pub(super) fn can_differ(&self, code: &Code<'_>, one: Term, other: Term) -> bool {
         let (older, newer) = (one.min(other), one.max(other));
@@ -169,9 +195,8 @@ impl Symbols {
                     && (step != other_step || self.can_differ(code, holder, other_holder))
             }
             (Identity::At(_, step), Identity::Chosen)
-            | (Identity::Chosen | Identity::New, Identity::At(_, step)) => {
-                code.field(step).is_unique
-            }
+            | (Identity::Chosen, Identity::At(_, step)) => code.field(step).is_unique,
+            (Identity::New, Identity::At(holder, _)) => self.is_older(holder, older),
             (Identity::Unknown, Identity::At(holder, step)) => {
                 holder == older && code.field(step).is_unique
             }
