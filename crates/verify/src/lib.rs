@@ -13,6 +13,7 @@ mod problem;
 mod report;
 mod run;
 mod threads;
+mod values;
 mod view;
 
 use plugins::Cache;

@@ -2,7 +2,7 @@
 
 use super::fields::Fields;
 use super::paths::Path;
-use super::values::Values;
+use crate::values::Values;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::cell::{OnceCell, RefCell};
 use std::rc::Rc;

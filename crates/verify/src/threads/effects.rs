@@ -57,8 +57,8 @@ pub(super) struct Effects<'e> {
     summaries: FxHashMap<Id, Summary>,
     /// The types through which other code can call a method that releases its caller's lock.
     releasing_types: FxHashSet<NameId>,
-    /// Whether a class initialiser does that.
-    has_releasing_initialiser: bool,
+    /// The classes whose initialisers do that.
+    releasing_classes: FxHashSet<NameId>,
     /// Whether the summaries of a call's overrides count yet.
     follows_overrides: bool,
 }
@@ -74,7 +74,7 @@ impl<'e> Effects<'e> {
             rules,
             summaries: FxHashMap::default(),
             releasing_types: FxHashSet::default(),
-            has_releasing_initialiser: false,
+            releasing_classes: FxHashSet::default(),
             follows_overrides: false,
         };
         let all = || 0..code.methods.len();
@@ -91,10 +91,9 @@ impl<'e> Effects<'e> {
         pending.dedup();
         loop {
             effects.settle(pending, callers, &mut changes);
-            let had_initialiser = effects.has_releasing_initialiser;
             let has_grown = effects.note_callbacks();
             let is_hit = |id: Id| {
-                effects.has_releasing_initialiser != had_initialiser
+                code.methods[id].ops().any(|(_, op)| effects.may_initialise(id, op))
                     || code.methods[id].calls().any(|(_, call)| effects.may_call_back(call))
             };
             if !has_grown {
@@ -127,10 +126,12 @@ impl<'e> Effects<'e> {
 
     /// Returns whether there are new ones.
     fn note_callbacks(&mut self) -> bool {
-        let before = (self.releasing_types.len(), self.has_releasing_initialiser);
+        let before = (self.releasing_types.len(), self.releasing_classes.len());
         for (&id, summary) in &self.summaries {
             if summary.exits().any(|locks| !locks.released.is_empty()) {
-                self.has_releasing_initialiser |= self.code.methods[id].is_named("<clinit>");
+                let method = &self.code.methods[id];
+                self.releasing_classes
+                    .extend(method.is_named("<clinit>").then_some(method.class.name));
                 let is_callback = |above: &Symbol| {
                     !self.code.is_input(above.owner)
                         && !self
@@ -143,7 +144,21 @@ impl<'e> Effects<'e> {
                 self.releasing_types.extend(overridden.map(|above| above.owner));
             }
         }
-        before != (self.releasing_types.len(), self.has_releasing_initialiser)
+        before != (self.releasing_types.len(), self.releasing_classes.len())
+    }
+
+    /// Whether a statement may run a class initialiser that releases a lock (JVMS 5.5).
+    fn may_initialise(&self, id: Id, op: &Op) -> bool {
+        let class = match *op {
+            _ if self.releasing_classes.is_empty() => return false,
+            Op::New { class, .. } => class,
+            Op::Static { field, .. } => field.owner,
+            Op::Call(ref call) if call.dispatch == Dispatch::Static => call.method.owner,
+            _ => return false,
+        };
+        let own = self.code.methods[id].class.name;
+        let mut lineage = self.code.world.lineage(class).0.iter();
+        lineage.any(|&above| above != own && self.releasing_classes.contains(&above))
     }
 
     /// Whether code outside the inputs gets an object with which it could release a lock.
@@ -161,21 +176,24 @@ impl<'e> Effects<'e> {
         })
     }
 
-    /// Whether a call of the method leaves locks as they are.
-    pub(super) fn is_neutral(&self, id: Id) -> bool {
-        let changes = |locks: &Locks| locks.may_hold_any() || !locks.released.is_empty();
-        self.summaries.get(&id).is_none_or(|summary| !summary.exits().any(changes))
+    fn has_exit(&self, id: Id, is_such: impl Fn(&Locks) -> bool) -> bool {
+        self.summaries.get(&id).is_some_and(|summary| summary.exits().any(is_such))
+    }
+
+    /// Whether the method's own code shows a way in which it ends with a lock that it has taken.
+    pub(super) fn leaves_lock(&self, id: Id) -> bool {
+        self.has_exit(id, Locks::seems_to_hold_any)
     }
 
     pub(super) fn may_release(&self, id: Id) -> bool {
-        self.summaries
-            .get(&id)
-            .is_some_and(|summary| summary.exits().any(|locks| !locks.released.is_empty()))
+        self.has_exit(id, |locks| !locks.released.is_empty())
     }
 
-    /// Whether it leaves locks as they are, and tests neither the thread nor a lock.
+    /// Whether it leaves locks as they are, and returns whatever the thread and its locks are.
     pub(super) fn is_plain(&self, id: Id) -> bool {
-        !self.summaries.contains_key(&id)
+        !self.leaves_lock(id)
+            && !self.may_release(id)
+            && !self.has_exit(id, |locks| !locks.certain.tested.is_empty())
     }
 
     fn summarise(&self, id: Id) -> Summary {
@@ -297,9 +315,7 @@ impl<'e> Effects<'e> {
     /// How things stand if a statement completes, and if it throws.
     fn execute(&self, id: Id, op: &Op, mut locks: Locks) -> (Option<Locks>, Option<Locks>) {
         let code = self.code;
-        if self.has_releasing_initialiser
-            && matches!(op, Op::Static { .. } | Op::New { .. } | Op::Call(_))
-        {
+        if self.may_initialise(id, op) {
             locks.apply(code, &Locks::unknown(), &Path::clone);
         }
         let is_making = matches!(self.rules[id].building, Building::Restored | Building::Others);
@@ -382,8 +398,11 @@ impl<'e> Effects<'e> {
             if summaries().flat_map(Summary::exits).all(|exit| exit.released.is_empty()) {
                 let mut after = before;
                 if summaries().flat_map(Summary::exits).any(Locks::may_hold_any) {
-                    after.take(&Atom::Lock(Path::new(Root::Unknown)));
+                    after.admit_more();
                 }
+                let is_nearby =
+                    |&callee: &Id| self.leaves_lock(callee) && code.are_neighbours(id, callee);
+                after.holds_at_times |= callees.inputs.iter().any(is_nearby);
                 return (Some(after.clone()), Some(after));
             }
         }
@@ -460,7 +479,9 @@ impl<'e> Effects<'e> {
                 operation.tries.iter().for_each(|lock| case.take(&lock.renamed(rename)));
             } else {
                 // A stamp that could not be converted is still held.
-                case.may_hold_more |= operation.tries.is_some() && !releases.is_empty();
+                if operation.tries.is_some() && !releases.is_empty() {
+                    case.lose_track();
+                }
             }
             Some(case)
         });

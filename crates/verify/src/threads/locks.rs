@@ -59,6 +59,9 @@ pub(super) struct Locks {
     pub(super) released: BTreeMap<Atom, u8>,
     /// Whether some path has taken a lock that is not among the certain ones.
     pub(super) may_hold_more: bool,
+    /// The same without what only some override of a method such as `Runnable.run` may do. No proof
+    /// rests on it. It tells where a refutation is in doubt.
+    pub(super) holds_at_times: bool,
 }
 
 impl Fact for Locks {
@@ -67,7 +70,11 @@ impl Fact for Locks {
             return false;
         }
         let before = self.clone();
-        self.may_hold_more |= other.may_hold_more || self.certain.held != other.certain.held;
+        self.may_hold_more |= other.may_hold_more;
+        self.holds_at_times |= other.holds_at_times;
+        if self.certain.held != other.certain.held {
+            self.lose_track();
+        }
         self.certain.join(&other.certain);
         self.implied.retain(|key, certain| {
             other.implied.get(key).map(|theirs| certain.join(theirs)).is_some()
@@ -101,8 +108,27 @@ impl Locks {
         self.may_hold_more || !self.certain.held.is_empty()
     }
 
+    /// Whether it holds a lock on some path that the code itself shows.
+    pub(super) fn seems_to_hold_any(&self) -> bool {
+        self.holds_at_times || !self.certain.held.is_empty()
+    }
+
+    /// A lock that has been taken is no longer among the certain ones.
+    pub(super) fn lose_track(&mut self) {
+        self.may_hold_more = true;
+        self.holds_at_times = true;
+    }
+
+    /// After code that may have taken any lock.
+    pub(super) fn admit_more(&mut self) {
+        self.may_hold_more = true;
+        self.each_case(Certain::forget_denials);
+    }
+
     pub(super) fn take(&mut self, lock: &Atom) {
-        self.may_hold_more |= !lock.is_named();
+        if !lock.is_named() {
+            self.lose_track();
+        }
         self.each_case(|case| {
             case.forget_denials();
             if lock.is_named() {
@@ -142,7 +168,9 @@ impl Locks {
     }
 
     pub(super) fn forget(&mut self, is_stale: impl Fn(&Atom) -> bool) {
-        self.may_hold_more |= self.certain.held.keys().any(&is_stale);
+        if self.certain.held.keys().any(&is_stale) {
+            self.lose_track();
+        }
         self.each_case(|case| case.forget(&is_stale));
     }
 
@@ -181,9 +209,9 @@ impl Locks {
             (0..count).for_each(|_| self.take(&lock));
         }
         if callee.may_hold_more {
-            self.may_hold_more = true;
-            self.each_case(Certain::forget_denials);
+            self.admit_more();
         }
+        self.holds_at_times |= callee.holds_at_times;
         for (atom, &answer) in &callee.certain.tested {
             self.learn(&atom.renamed(rename), answer);
         }
@@ -205,6 +233,7 @@ impl Locks {
             exit.forget(|atom| atom.path().is_some());
         }
         exit.may_hold_more |= self.may_hold_more;
+        exit.holds_at_times |= self.holds_at_times;
         for (lock, count) in self.released.iter().filter(|(atom, _)| is_lock(atom)) {
             // A recursive method could make its paths longer without end.
             let is_long = lock.path().is_some_and(|path| path.steps.len() > MOST_COUNTED.into());

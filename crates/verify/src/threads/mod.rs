@@ -18,7 +18,6 @@ mod proof;
 mod rules;
 mod sites;
 mod starts;
-mod values;
 mod witness;
 
 use crate::condition::Obligation;

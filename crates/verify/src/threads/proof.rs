@@ -45,7 +45,7 @@ pub(super) struct Proof {
     pub(super) under_lock: FxHashSet<Id>,
     /// For each method, those that may call it while they hold a lock, even as one of many overrides.
     pub(super) locked_callers: FxHashMap<Id, Vec<Id>>,
-    /// For each method, those that are sure to call it, and not always while they hold a lock.
+    /// For each method, those that call it or a type of the same top-level class, and hold no lock then.
     pub(super) unlocked_callers: FxHashMap<Id, Vec<Id>>,
     /// Whether it has taken Swing to call listeners and the like on the event thread.
     pub(super) has_inferred: bool,
@@ -264,7 +264,8 @@ impl<'s> Search<'s> {
                 let rename = |path: &Path| code.in_caller(id, path, &arguments);
                 self.judge((id, Some(number)), &site.requirements, knowledge, &rename, origin);
             }
-            let is_under_lock = locks.may_hold_more || knowledge.has_lock();
+            let is_under_lock =
+                locks.holds_at_times || !locks.released.is_empty() || knowledge.has_lock();
             let is_stored =
                 matches!(method.body().statements[*at].op, Op::Field { .. } | Op::Static { .. });
             let let_out = match method.body().statements[*at].op {
@@ -321,7 +322,9 @@ impl<'s> Search<'s> {
                 self.proof.under_lock.extend(is_exact.then_some(callee));
                 let callers = self.proof.locked_callers.entry(callee).or_default();
                 callers.extend((callers.last() != Some(&caller.id)).then_some(caller.id));
-            } else if is_exact {
+            } else if is_exact
+                || code.is_input(call.method.owner) && code.are_neighbours(caller.id, callee)
+            {
                 self.proof.unlocked_callers.entry(callee).or_default().push(caller.id);
             }
             // Any other callee can be called from anywhere, or has no object that this call can get.

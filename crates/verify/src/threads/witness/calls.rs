@@ -55,24 +55,27 @@ impl Search<'_> {
             state.frame.is_excused |= is_accepted || !is_kept;
             return Some(state);
         }
-        let is_passable = |&callee: &Id| {
-            self.analysis.effects.is_plain(callee)
-                || !callees.inputs.is_empty()
-                    && callees.exact().is_none()
-                    && self.analysis.effects.is_neutral(callee)
-        };
+        // Of many overrides, a path can take one that is far away and plain.
+        let effects = &self.analysis.effects;
+        let has_choice =
+            callees.is_open || callees.inputs.iter().any(|&callee| effects.is_plain(callee));
+        let counts = |&callee: &Id| !has_choice || code.are_neighbours(state.frame.method, callee);
+        let unusual = Vec::from_iter(
+            callees
+                .inputs
+                .iter()
+                .copied()
+                .filter(|callee| !effects.is_plain(*callee) && counts(callee)),
+        );
         let returns =
             |&callee: &Id| code.methods[callee].ops().any(|(_, op)| matches!(op, Op::Return(_)));
-        if !callees.inputs.iter().all(is_passable) {
+        if !unusual.is_empty() {
             // What is not followed may take a lock, or refuse the thread.
-            let releases = |&callee: &Id| self.analysis.effects.may_release(callee);
-            if callees.inputs.iter().any(releases)
-                && state.held.iter().any(|held| held.0 == Hold::Lock)
-            {
+            let holds_lock = state.held.iter().any(|held| held.0 == Hold::Lock);
+            if holds_lock && unusual.iter().any(|&callee| effects.may_release(callee)) {
                 return None;
             }
-            state.may_hold_more |=
-                !callees.inputs.iter().all(|&callee| self.analysis.effects.is_neutral(callee));
+            state.may_hold_lock |= unusual.iter().any(|&callee| effects.leaves_lock(callee));
             self.forget_thread(&mut state);
         }
         if callees.is_open {
@@ -131,6 +134,7 @@ impl Search<'_> {
             let flags = [
                 state.is_presumed,
                 state.may_hold_more,
+                state.may_hold_lock,
                 state.frame.is_excused,
                 state.frame.is_conditionally_locked,
             ];
@@ -194,6 +198,9 @@ impl Search<'_> {
         }
         let this = state.frame.slots.first().copied().unwrap_or(NULL);
         state.frame.slots.resize(body.slots, NULL);
+        if !method.has_flag(Flags::STATIC) && method.lambda().is_none() {
+            state.classes.insert_mut(this, method.class.name);
+        }
         let mut class = |state: &mut State| {
             self.read(state, NULL, code.class_step(method.class.name), descriptor::CLASS)
         };

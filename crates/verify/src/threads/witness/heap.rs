@@ -7,6 +7,7 @@ use crate::threads::code::Kind;
 use crate::threads::fields::{Field, Step, Write};
 use crate::threads::paths::{Path, Root};
 use threadcheck_flow::ir::{self, Op, Value};
+use threadcheck_reader::class::Flags;
 use threadcheck_reader::descriptor::OBJECT;
 
 /// Older values of fields are forgotten.
@@ -93,6 +94,25 @@ impl Search<'_> {
         value
     }
 
+    /// Whether no object can be of the classes of both.
+    pub(super) fn have_unrelated_classes(&self, state: &State, one: Term, other: Term) -> bool {
+        let code = self.analysis.code;
+        let class = |term| {
+            let name = *state.classes.get(&term)?;
+            Some((
+                name,
+                code.world.program.class_by_id(name).filter(|_| code.world.lineage(name).1)?,
+            ))
+        };
+        let Some(((name, class), (other_name, other_class))) = class(one).zip(class(other)) else {
+            return false;
+        };
+        let is_closed = class.flags.any(Flags::FINAL)
+            || other_class.flags.any(Flags::FINAL)
+            || !class.is_interface() && !other_class.is_interface();
+        is_closed && !code.is_subtype(name, other_name) && !code.is_subtype(other_name, name)
+    }
+
     /// The object that a path of a callee's names.
     pub(super) fn object_at(
         &mut self,
@@ -172,12 +192,12 @@ impl Search<'_> {
             }
             None => Range::of_type(descriptor),
         };
-        let is_custom = field.writes.iter().filter_map(source).any(|op| match op {
-            Op::Call(call) => {
+        let is_custom = field.writes.iter().map(source).any(|op| match op {
+            Some(Op::Call(call)) => {
                 !code.world.is_library(call.method.owner)
-                    && !code.has_fact(call.method, threadcheck_flow::jdk::Fact::ReturnsArgument)
+                    || code.has_fact(call.method, threadcheck_flow::jdk::Fact::ReturnsArgument)
             }
-            Op::New { class, .. } => !code.world.is_library(*class),
+            Some(Op::New { class, .. }) => !code.world.is_library(*class),
             _ => true,
         });
         let identity = if field.is_stable { Identity::At(holder, step) } else { Identity::Unknown };

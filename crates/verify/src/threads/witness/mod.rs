@@ -132,6 +132,7 @@ impl Search<'_> {
             Vec::from_iter(holds),
             state.is_presumed,
             state.may_hold_more,
+            state.may_hold_lock,
             thread,
         ));
         let count = self.visits.entry((state.frame.call, state.frame.at, situation)).or_default();
@@ -146,7 +147,7 @@ impl Search<'_> {
     fn is_conditionally_locked(&mut self, frame: &Frame) -> bool {
         let read = || {
             let states = self.analysis.effects.states(frame.method).into_iter();
-            states.map(|locks| locks.is_none_or(|locks| locks.may_hold_more)).collect()
+            states.map(|locks| locks.is_none_or(|locks| locks.holds_at_times)).collect()
         };
         frame.is_conditionally_locked
             || self.conditional.entry(frame.method).or_insert_with(read)[frame.at]
@@ -168,12 +169,16 @@ impl Search<'_> {
                 };
                 own != hold
                     || hold == Hold::Building && is_class(held) != is_class(object)
+                    || self.have_unrelated_classes(state, object, held)
                     || !state.has_aliases
                         && self.symbols.can_differ(self.analysis.code, object, held)
             };
             if state.holds(hold, object) {
                 Rule::constant(true)
-            } else if !state.may_hold_more && state.held.iter().all(is_apart) {
+            } else if !state.may_hold_more
+                && !(state.may_hold_lock && hold == Hold::Lock)
+                && state.held.iter().all(is_apart)
+            {
                 Rule::constant(false)
             } else {
                 Rule::Opaque
@@ -213,8 +218,10 @@ impl Search<'_> {
             return true;
         };
         let depth = state.frame.depth;
+        let atoms = self.analysis.requirements(site)[requirement].rule.atoms();
+        let needs_lock = atoms.iter().any(|atom| matches!(atom, Atom::Lock(_)));
         if !state.frame.is_excused
-            && !(state.is_presumed && self.is_conditionally_locked(&state.frame))
+            && !(state.is_presumed && needs_lock && self.is_conditionally_locked(&state.frame))
             && self.witnesses.get(&site).is_none_or(|known| depth < known.depth)
         {
             self.witnesses

@@ -126,6 +126,29 @@ impl Search<'_> {
         }
     }
 
+    /// Adds the paths on which a function or executor that other code has given throws what a handler names.
+    fn raise_any(&mut self, state: &State, call: &Call, receiver: Term) {
+        let code = self.analysis.code;
+        let is_given = self.symbols.get(receiver).is_some_and(|symbol| {
+            symbol.kind.is_none() && (symbol.is_custom || symbol.identity == Identity::Chosen)
+        });
+        let is_interface = code
+            .world
+            .program
+            .class_by_id(call.method.owner)
+            .is_some_and(|class| class.is_interface());
+        if call.dispatch != Dispatch::Virtual || !is_given || !is_interface {
+            return;
+        }
+        let handlers = code.methods[state.frame.method].body().handlers.iter();
+        for class in
+            handlers.filter(|own| own.covered.contains(&state.frame.at)).filter_map(|own| own.class)
+        {
+            let thrown = self.throw(State { is_presumed: true, ..state.clone() }, class);
+            self.pending.extend(thrown);
+        }
+    }
+
     pub(super) fn call_outside(
         &mut self,
         mut state: State,
@@ -156,6 +179,7 @@ impl Search<'_> {
             self.result(&mut state, call.method, arguments, range)
         } else {
             self.raise_checked(&state);
+            self.raise_any(&state, call, arguments.first().copied().unwrap_or(NULL));
             if let Some(task) = self.own_task(&state, call, arguments).filter(|_| name == "run") {
                 let run = self.run_method(task)?;
                 let aim = self.aim(&state, run, &[task])?;
@@ -169,7 +193,7 @@ impl Search<'_> {
             // Another library's method may take a lock.
             let sounds_like_lock =
                 ["lock", "acquire", "enter"].iter().any(|word| name.to_lowercase().contains(word));
-            state.may_hold_more |=
+            state.may_hold_lock |=
                 !is_library && (sounds_like_lock || signature.contains("/locks/"));
             self.symbols
                 .add(Symbol { is_custom: !is_library, ..Symbol::new(Trust::Varying, range) })
@@ -230,7 +254,8 @@ impl Search<'_> {
                 && self.symbols.get(arguments[0]).is_some_and(|executor| executor.is_custom);
             if is_at_once
                 || start.is_some()
-                    && (!may_be_direct || state.held.is_empty() && !state.may_hold_more)
+                    && (!may_be_direct
+                        || state.held.is_empty() && !state.may_hold_more && !state.may_hold_lock)
             {
                 let mut from = state.clone();
                 if is_at_once {
@@ -254,7 +279,8 @@ impl Search<'_> {
                 hold == Hold::Lock
                     && matches!(self.symbols.identity(lock), Identity::At(_, step) if step.is_side())
             };
-            state.may_hold_more =
+            state.may_hold_more = false;
+            state.may_hold_lock =
                 state.held.iter().any(is_ownerless) && self.analysis.has_stamped_locks;
             state.held.clear();
             state.thread = self.analysis.lasting(start.knowledge()).after_taking([true; 2]);

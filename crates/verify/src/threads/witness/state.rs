@@ -7,6 +7,7 @@ use crate::threads::knowledge::Knowledge;
 use rpds::HashTrieMap;
 use rustc_hash::FxHashMap;
 use threadcheck_flow::ir::Value;
+use threadcheck_reader::NameId;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum Hold {
@@ -63,12 +64,16 @@ pub(super) struct State {
     pub(super) tested_as: HashTrieMap<Term, Term>,
     /// Pairs of numbers that branches have compared, each with the sign of its difference.
     pub(super) comparisons: Vec<[Term; 3]>,
+    /// A class that an object is of, where the code declares one.
+    pub(super) classes: HashTrieMap<Term, NameId>,
     /// The fields that can change, as last seen.
     pub(super) fields: Vec<(Term, Step, Term)>,
     /// Each with how often.
     pub(super) held: Vec<(Hold, Term, usize)>,
     /// Whether the thread may hold locks that are not among those.
     pub(super) may_hold_more: bool,
+    /// The same for `Lock`s alone, as a call cannot leave a monitor held.
+    pub(super) may_hold_lock: bool,
     pub(super) thread: Knowledge,
     /// Whether the caller of the entry can choose any thread that fits.
     pub(super) is_thread_chosen: bool,

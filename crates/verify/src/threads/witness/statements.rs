@@ -272,7 +272,10 @@ impl Search<'_> {
                         .fresh(self.symbols.derived(&operands), value.type_of().descriptor()),
                 )
             }
-            Op::Monitor { is_enter: true, .. } => {
+            Op::Monitor { object, is_enter: true } => {
+                if let Some(class) = code.declared_class(id, object) {
+                    state.classes.insert_mut(holder, class);
+                }
                 state.take(Hold::Monitor, holder);
                 None
             }

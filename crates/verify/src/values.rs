@@ -4,7 +4,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use threadcheck_flow::ir::{Body, Dispatch, Number, Op, Value, Var};
 use threadcheck_flow::{Definition, Roots};
 
-pub(super) struct Values {
+pub(crate) struct Values {
     roots: Roots,
     /// The statement that defines each primitive.
     defined: FxHashMap<Value, usize>,
@@ -15,7 +15,7 @@ pub(super) struct Values {
 }
 
 impl Values {
-    pub(super) fn new(body: &Body) -> Self {
+    pub(crate) fn new(body: &Body) -> Self {
         let (defined, copied_from, constructed) = Default::default();
         let mut values = Self { roots: Roots::new(body), defined, copied_from, constructed };
         for (at, statement) in body.statements.iter().enumerate() {
@@ -53,7 +53,7 @@ impl Values {
     }
 
     /// The value of which this one is a copy.
-    pub(super) fn root(&self, mut value: Value) -> Value {
+    pub(crate) fn root(&self, mut value: Value) -> Value {
         while let Some(&from) = self.copied_from.get(&value) {
             value = from;
         }
@@ -61,7 +61,7 @@ impl Values {
     }
 
     /// The statement that computes a value.
-    pub(super) fn definition(&self, value: Value) -> Option<usize> {
+    pub(crate) fn definition(&self, value: Value) -> Option<usize> {
         match self.root(value) {
             Value::Object(root) => match self.roots.definition(root)? {
                 Definition::Statement(at) => Some(at),
@@ -71,17 +71,17 @@ impl Values {
         }
     }
 
-    pub(super) fn source<'b>(&self, body: &'b Body, value: Value) -> Option<&'b Op> {
+    pub(crate) fn source<'b>(&self, body: &'b Body, value: Value) -> Option<&'b Op> {
         Some(&body.statements[self.definition(value)?].op)
     }
 
-    pub(super) fn parameter(&self, body: &Body, value: Value) -> Option<usize> {
+    pub(crate) fn parameter(&self, body: &Body, value: Value) -> Option<usize> {
         let root = self.root(value);
         body.parameters.iter().position(|&parameter| parameter == root)
     }
 
     /// Whether a value of an instance method is computed from a parameter, or depends on a branch.
-    pub(super) fn depends_on_argument(&self, body: &Body, value: Value) -> bool {
+    pub(crate) fn depends_on_argument(&self, body: &Body, value: Value) -> bool {
         let mut pending = vec![value];
         let mut seen = FxHashSet::default();
         while let Some(value) = pending.pop() {
@@ -101,7 +101,7 @@ impl Values {
         false
     }
 
-    pub(super) fn constant(&self, body: &Body, value: Value) -> Option<i64> {
+    pub(crate) fn constant(&self, body: &Body, value: Value) -> Option<i64> {
         match *self.source(body, value)? {
             Op::Number { number: Number::Int(number), .. } => Some(number.into()),
             Op::Number { number: Number::Long(number), .. } => Some(number),
@@ -110,7 +110,7 @@ impl Values {
     }
 
     /// The value that is zero exactly when this one is. A stamp is tested by comparing it with zero.
-    pub(super) fn tested(&self, body: &Body, value: Value) -> Value {
+    pub(crate) fn tested(&self, body: &Body, value: Value) -> Value {
         match self.source(body, value) {
             Some(&Op::Compare { left, right, .. }) if self.constant(body, right) == Some(0) => {
                 self.root(left)
@@ -119,7 +119,7 @@ impl Values {
         }
     }
 
-    pub(super) fn constructor_call(&self, new: Var) -> Option<usize> {
+    pub(crate) fn constructor_call(&self, new: Var) -> Option<usize> {
         self.constructed.get(&new).copied()
     }
 }
