@@ -34,6 +34,11 @@ pub(crate) enum Effect {
 pub enum Fact {
     CallsNoOverride,
     Harmless,
+    HarmlessOnValues,
+    Returns,
+    Absolute,
+    UsesKeys,
+    FindsMember,
     NeverNull,
     ArrayCopy,
     CopyOf,
@@ -189,6 +194,11 @@ impl<T> Row<T> {
 }
 
 /// All that the table states about a method, as a call names it.
+/// Whether the objects of a class never change, and hold none of the program's.
+pub fn is_value(class: &str) -> bool {
+    TABLE.values.lists(class)
+}
+
 pub fn facts(program: &Program<'_>, owner: &str, name: &str, signature: &str) -> Facts {
     let lineage = std::cell::LazyCell::new(|| program.lineage_of(owner));
     let is_subtype = |above: &str| lineage.iter().any(|class| class.name == above);

@@ -33,12 +33,34 @@ impl Field {
     }
 }
 
-/// An abstract set, or an abstract boolean.
+/// The collections of the JDK whose contents formulas can read.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Container {
+    List,
+    Set,
+    Map,
+}
+
+impl Container {
+    /// By the descriptor of the class, or of its interface.
+    pub fn of(field: &str) -> Option<Self> {
+        match descriptor::class_of(field)?.strip_prefix("java/util/")? {
+            "List" | "ArrayList" => Some(Self::List),
+            "Set" | "HashSet" | "LinkedHashSet" => Some(Self::Set),
+            "Map" | "HashMap" | "LinkedHashMap" => Some(Self::Map),
+            _ => None,
+        }
+    }
+}
+
+/// An abstract set, boolean or integer.
 pub struct Abstract {
     pub owner: String,
     pub name: String,
     /// The descriptor of a set's elements.
     pub element: Option<String>,
+    /// That of its value, or for a set that of "is in it".
+    pub sort: Sort,
     /// Whether each object of the owner has its own.
     pub is_per_instance: bool,
 }
@@ -65,6 +87,9 @@ pub struct Module<'p> {
     pub mentioned: Vec<Field>,
     /// Those that the formulas about one instance read.
     pub per_instance: Vec<Field>,
+    /// Whether they read what a collection holds, and whether they read the size of one.
+    pub reads_containers: bool,
+    pub reads_sizes: bool,
 }
 
 #[derive(Default)]
@@ -204,6 +229,8 @@ impl<'p> Catalog<'p> {
             self.abstracts.iter().any(|own| own.is_per_instance && own.owner == class.name)
         };
         field.starts_with('[')
+            || Container::of(field).is_some()
+                && self.modules.iter().any(|module| module.reads_containers)
             || descriptor::class_of(field)
                 .is_some_and(|class| self.lineage(class).into_iter().any(has_sets))
     }
@@ -246,10 +273,14 @@ impl<'p> Catalog<'p> {
             name.starts_with(['=', '['])
                 || class(name).is_some_and(|class| class.flags.any(Flags::FINAL))
         };
+        // A supertype that is missing may be any class.
+        let is_whole =
+            |name: &str| self.world.lineage(self.world.id(name.trim_start_matches('='))).1;
         let is_class = |name: &str| class(name).is_some_and(|class| !class.is_interface());
         match (is_below(a.0, b.0), is_below(b.0, a.0)) {
             (true, _) => a.1.implies(b.1),
             (_, true) => b.1.implies(a.1),
+            _ if !is_whole(a.0) || !is_whole(b.0) => Term::bool(true),
             _ if is_closed(a.0) || is_closed(b.0) || is_class(a.0) && is_class(b.0) => {
                 a.1.and(b.1).not()
             }

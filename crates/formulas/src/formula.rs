@@ -174,11 +174,11 @@ fn unary(text: &mut Scanner<'_>) -> Parsed<Expression> {
     let mut value = primary(text)?;
     loop {
         let form = if text.eat(".") {
-            Form::Name {
-                of: Some(value.into()),
-                name: text.word("a name")?.1.into(),
-                is_primed: text.eat("'"),
+            let name: String = text.word("a name")?.1.into();
+            if name == "size" && text.eat("(") {
+                text.expect(")")?;
             }
+            Form::Name { of: Some(value.into()), name, is_primed: text.eat("'") }
         } else if text.eat("[") {
             let index = expression(text)?;
             text.expect("]")?;

@@ -8,6 +8,12 @@ use threadcheck_reader::descriptor;
 pub const INT: (i128, i128) = (i32::MIN as i128, i32::MAX as i128);
 pub const LONG: (i128, i128) = (i64::MIN as i128, i64::MAX as i128);
 
+/// The names of the symbols for [`Part::Size`] and [`Part::Members`].
+pub const SIZE: &str = "size";
+pub const MEMBER: &str = "member";
+
+pub const FLOATING: &str = "floating-point numbers are not modelled";
+
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Part {
     Allocated,
@@ -18,6 +24,10 @@ pub enum Part {
     Field(Field),
     /// Of the arrays with this element descriptor. All references are one.
     Elements(char),
+    /// Of the JDK's collections. A list's elements are those of an array.
+    Size,
+    /// Whether a set, or the keys of a map, have this very object.
+    Members,
     /// Another module's, by its number.
     Abstract(usize),
 }
@@ -88,6 +98,10 @@ pub fn ordinal(constant: &Term) -> Term {
         .apply(vec![constant.clone()])
 }
 
+fn integer(name: &str, stamp: u32, range: (i128, i128)) -> Symbol {
+    Symbol { range: Some(range), ..Symbol::new(name, stamp, Sort::Int) }
+}
+
 fn object() -> Term {
     Term::hole(0, Sort::Ref)
 }
@@ -139,11 +153,8 @@ impl<'h> Heap<'h> {
     fn symbol_at(&self, time: usize, name: &str, stamp: u32, field: &str) -> Symbol {
         let fact = (sort(field) == Sort::Ref)
             .then(|| object().is_null().or(&self.was_a(time, field, &object())));
-        let role = if matches!(field, "F" | "D") {
-            Role::Vague("floating-point numbers are not modelled".into())
-        } else {
-            Role::Plain
-        };
+        let role =
+            if matches!(field, "F" | "D") { Role::Vague(FLOATING.into()) } else { Role::Plain };
         Symbol { range: range(field), fact, role, ..Symbol::new(name, stamp, sort(field)) }
     }
 
@@ -174,11 +185,17 @@ impl<'h> Heap<'h> {
     fn after(&self, time: usize, part: &Part) -> Term {
         let touches = |change: &Rc<Change>| match (&change.extent, part) {
             (Extent::Part(own, _), _) => own == part,
-            (_, Part::Field(field)) if field.is_static && field.is_final => false,
+            // A nested class may be initialised at any time.
+            (_, Part::Field(field)) if field.is_static && field.is_final => {
+                change.extent == Extent::Own
+                    && self.owns(field)
+                    && field.owner != self.module.class().name
+                    && self.module.mentioned.contains(field)
+            }
             (Extent::Foreign, Part::Field(field)) => !self.owns(field),
             (Extent::Own, Part::Field(field)) => self.owns(field),
             (Extent::Own, Part::Private | Part::Nodes)
-            | (_, Part::Allocated | Part::Elements(_)) => true,
+            | (_, Part::Allocated | Part::Elements(_) | Part::Size | Part::Members) => true,
             _ => false,
         };
         let Some(last) = self.changes[..time].iter().rposition(touches) else {
@@ -199,11 +216,15 @@ impl<'h> Heap<'h> {
             }
             (_, Part::Allocated) => old().or(&new),
             (Extent::Part(_, Some(target)), _) => object().equals(target).ite(&new, &old()),
-            (Extent::Foreign, Part::Elements(_)) => {
+            (Extent::Foreign, Part::Elements(_) | Part::Size | Part::Members) => {
                 self.after(last, &Part::Private).ite(&old(), &new)
             }
-            (Extent::Foreign | Extent::Own, Part::Field(field)) if field.is_final => {
-                self.after(last, &Part::Allocated).ite(&old(), &new)
+            (Extent::Foreign | Extent::Own, Part::Field(field))
+                if field.is_final && !field.is_static =>
+            {
+                // The old function says nothing of objects that were made after it was.
+                let since = self.changes[..last].iter().rposition(touches).map_or(0, |at| at + 1);
+                self.after(since, &Part::Allocated).ite(&old(), &new)
             }
             _ => new,
         }
@@ -226,6 +247,17 @@ impl<'h> Heap<'h> {
                 self.symbol_at(time, &format!("element {kind}"), stamp, &field)
                     .apply(vec![object(), Term::hole(1, Sort::Int)])
             }
+            Part::Size => integer(SIZE, stamp, (0, INT.1)).apply(vec![object()]),
+            Part::Members => {
+                let member = Term::hole(1, Sort::Ref);
+                let is_there = member.is_null().or(&self.was_a(time, descriptor::OBJECT, &member));
+                is_there.and(&predicate(MEMBER, vec![object(), member]))
+            }
+            Part::Abstract(number) if self.catalog.abstracts[*number].sort == Sort::Int => {
+                let own = &self.catalog.abstracts[*number];
+                let symbol = integer(&format!("{}.{}", own.owner, own.name), stamp, LONG);
+                symbol.apply(Vec::from_iter(own.is_per_instance.then(object)))
+            }
             Part::Abstract(number) => {
                 let own = &self.catalog.abstracts[*number];
                 let count = u32::from(own.is_per_instance) + u32::from(own.element.is_some());
@@ -240,6 +272,21 @@ impl<'h> Heap<'h> {
                 )
             }
             Part::Field(field) => self.unknown_field(time, stamp, field),
+        }
+    }
+
+    /// Whether a field may be unable to have every value of its type, for a reason that no formula states.
+    fn is_doubtful(&self, field: &Field, stamp: u32) -> bool {
+        if field.name == "$assertionsDisabled" || field.name.starts_with("this$") {
+            false
+        } else if self.owns(field) {
+            field.is_final
+                && sort(&field.descriptor) != Sort::Ref
+                && !self.module.mentioned.contains(field)
+        } else {
+            let is_other_modules =
+                !self.module.has(&field.owner) && self.catalog.module_of(&field.owner).is_some();
+            field.is_final || is_other_modules || stamp != 0
         }
     }
 
@@ -258,11 +305,13 @@ impl<'h> Heap<'h> {
         let siblings = self.module.backbone.iter().filter(|other| other.owner == field.owner);
         if let Some(position) = siblings.into_iter().position(|other| other == field) {
             symbol.role = Role::Backbone(position);
-        } else if field.is_static && field.is_final && !self.module.has(&field.owner) {
-            symbol.role = Role::Vague(format!(
-                "the value of {} is not known",
-                descriptor::binary_name(&name)
-            ));
+        } else if self.is_doubtful(field, stamp) {
+            let name = descriptor::binary_name(&name);
+            symbol.role = Role::Vague(if self.owns(field) {
+                format!("no @Invariant says what the final `{}` holds", field.name)
+            } else {
+                format!("the value of {name} is not known")
+            });
             let is_stream = field.owner == "java/lang/System";
             symbol.fact = symbol
                 .fact

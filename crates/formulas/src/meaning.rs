@@ -1,10 +1,11 @@
 //! Checks a formula's types, and gives its meaning as a term.
 
-use crate::catalog::{Catalog, Field};
+use crate::catalog::{Catalog, Container, Field};
 use crate::formula::{Declared, Expression, Form};
 use crate::heap::{self, Heap, Part};
-use crate::term::{Kind, Sort, Term};
+use crate::term::{Kind, Role, Sort, Symbol, Term};
 use std::cell::RefCell;
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 use threadcheck_reader::scanner::{Fault, Parsed};
 use threadcheck_reader::{ClassSummary, descriptor, limits};
 
@@ -31,6 +32,9 @@ pub struct Uses {
     pub this: bool,
     pub fields: Vec<Field>,
     pub abstracts: Vec<usize>,
+    /// Whether it reads what a collection holds, and whether it reads the size of one.
+    pub containers: bool,
+    pub sizes: bool,
 }
 
 #[derive(Clone)]
@@ -68,10 +72,34 @@ pub fn divided(a: &Term, b: &Term, gives_rest: bool) -> Term {
         &plain_a.equals(&plain_b),
         &signed(&plain_a, a).compute(Kind::Divide, &signed(&plain_b, b)),
     );
-    if gives_rest { a.minus(&quotient.compute(Kind::Multiply, b)) } else { quotient }
+    if !gives_rest {
+        return quotient;
+    }
+    let rest = a.minus(&quotient.compute(Kind::Multiply, b));
+    if b.as_int().is_some() {
+        return rest;
+    }
+    // The same value, written so that a prover sees its bounds and a ring's cases without multiplying.
+    let is_rest = |value: &Term| zero.at_most(value).and(&value.is_below(b));
+    let bounded = is_rest(&rest).ite(&rest, &zero);
+    let usual = is_rest(a).ite(a, &is_rest(&a.minus(b)).ite(&a.minus(b), &bounded));
+    plain_a.and(&zero.is_below(b)).ite(&usual, &rest)
+}
+
+/// Whether an expression is an array as it is after the call: `a'`, `result`, or an element of one.
+fn is_afterwards(array: &Expression) -> bool {
+    match &array.form {
+        Form::Name { of: None, name, is_primed } => *is_primed || name == "result",
+        Form::Index(both) => is_afterwards(&both[0]),
+        _ => false,
+    }
 }
 
 impl Value {
+    fn is_floating(&self) -> bool {
+        matches!(self, Self::Plain(_, field) if field == "F" || field == "D")
+    }
+
     fn describe(&self) -> &'static str {
         match self {
             Self::Plain(term, _) => ["a boolean", "a number", "an object"][term.sort as usize],
@@ -173,19 +201,29 @@ impl<'s, 'h> Scope<'s, 'h> {
             }
             Form::Index(both) => match self.value(&both[0])? {
                 Value::Plain(array, field) if field.starts_with('[') => {
-                    self.check_private(at, "an array's elements")?;
+                    let is_later = self.place == Place::Ensures && is_afterwards(&both[0]);
+                    let heap = if is_later { self.other } else { self.heap };
+                    let index = self.term(&both[1], Sort::Int)?;
                     Value::Plain(
-                        self.heap.read(
-                            &heap::elements(&field),
-                            &[array, self.term(&both[1], Sort::Int)?],
-                        ),
+                        heap.read(&heap::elements(&field), &[array, index]),
                         field[1..].into(),
+                    )
+                }
+                Value::Plain(list, field) if Container::of(&field) == Some(Container::List) => {
+                    self.use_container(at)?;
+                    let index = self.term(&both[1], Sort::Int)?;
+                    Value::Plain(
+                        self.heap.read(&Part::Elements('L'), &[list, index]),
+                        descriptor::OBJECT.into(),
                     )
                 }
                 other => return Err(other.mismatch(&both[0], "an array")),
             },
             Form::Unary("!", inner) => truth(self.formula(inner)?.not()),
-            Form::Unary("-", inner) => number(Term::int(0).minus(&self.term(inner, Sort::Int)?)),
+            Form::Unary("-", inner) => match self.value(inner)? {
+                floating if floating.is_floating() => floating,
+                value => number(Term::int(0).minus(&value.into_term(inner, Sort::Int)?)),
+            },
             Form::Unary("old", inner) if self.place == Place::Loop => {
                 Self { heap: self.other, ..self.clone() }.value(inner)?
             }
@@ -212,6 +250,7 @@ impl<'s, 'h> Scope<'s, 'h> {
             }
             Form::Conditional(all) => {
                 match (self.formula(&all[0])?, self.value(&all[1])?, self.value(&all[2])?) {
+                    (_, floating, _) | (_, _, floating) if floating.is_floating() => floating,
                     (condition, Value::Plain(yes, field), Value::Plain(no, _))
                         if yes.sort == no.sort =>
                     {
@@ -241,6 +280,22 @@ impl<'s, 'h> Scope<'s, 'h> {
             },
             Form::Reach(ends, fields) => truth(self.reach(ends, fields)?),
         })
+    }
+
+    pub fn use_container(&self, at: &Expression) -> Parsed<()> {
+        self.uses.borrow_mut().containers = true;
+        self.check_private(at, "what a collection holds")
+    }
+
+    /// A truth value that has nothing to do with any other, for each value of the bound variables.
+    fn floating_comparison(&self) -> Term {
+        static COUNT: AtomicU32 = AtomicU32::new(0);
+        let variables = self.names.iter().filter_map(|(_, value)| match value {
+            Value::Plain(term, _) if !term.is_closed() => Some(term.clone()),
+            _ => None,
+        });
+        let symbol = Symbol::new("floating", COUNT.fetch_add(1, Relaxed), Sort::Bool);
+        Symbol { role: Role::Vague(heap::FLOATING.into()), ..symbol }.apply(variables.collect())
     }
 
     fn reach(&self, ends: &[Expression; 2], fields: &[(usize, String)]) -> Parsed<Term> {
@@ -298,6 +353,15 @@ impl<'s, 'h> Scope<'s, 'h> {
                     _ => a.and(&b),
                 })
             }
+            _ if a.is_floating() || b.is_floating() => {
+                let (term, _) = terms(Sort::Int)?;
+                let is_arithmetic = ["+", "-", "*", "/", "%"].contains(&operator);
+                if is_arithmetic {
+                    Value::Plain(term, "D".into())
+                } else {
+                    truth(self.floating_comparison())
+                }
+            }
             ("==" | "!=", own, other) => {
                 let same = match own.filter(|&own| own != Sort::Ref || other.is_some()) {
                     Some(sort) => terms(sort).map(|(a, b)| a.equals(&b))?,
@@ -308,7 +372,18 @@ impl<'s, 'h> Scope<'s, 'h> {
                 truth(if operator == "==" { same } else { same.not() })
             }
             ("in", ..) => {
-                truth(b.clone().into_set(right)?.of(&a.clone().into_term(left, Sort::Ref)?))
+                let member = a.clone().into_term(left, Sort::Ref)?;
+                truth(
+                    if let Value::Plain(object, field) = &b
+                        && let Some(container) = Container::of(field)
+                        && matches!(self.place, Place::Private | Place::Loop)
+                    {
+                        self.use_container(right)?;
+                        self.heap.holds(container, object, &member)
+                    } else {
+                        b.clone().into_set(right)?.of(&member)
+                    },
+                )
             }
             ("sub", ..) => truth(sets().map(|(a, b)| {
                 Term::every("element", |element| a.of(element).implies(&b.of(element)))
@@ -371,6 +446,20 @@ impl<'s, 'h> Scope<'s, 'h> {
 }
 
 impl Heap<'_> {
+    /// Whether a collection has this very object, or a map has it as a key.
+    pub fn holds(&self, container: Container, collection: &Term, member: &Term) -> Term {
+        if container != Container::List {
+            return self.read(&Part::Members, &[collection.clone(), member.clone()]);
+        }
+        let index = Term::variable(Sort::Int);
+        let is_there = Term::all([
+            Term::int(0).at_most(&index),
+            index.is_below(&self.has(&Part::Size, collection)),
+            self.read(&Part::Elements('L'), &[collection.clone(), index.clone()]).equals(member),
+        ]);
+        index.for_all("index", &is_there.not()).not()
+    }
+
     /// Where a field leads from `Term::hole(0)`: to null if that has no such field.
     pub fn step(&self, field: &Field) -> Term {
         let (function, from) =

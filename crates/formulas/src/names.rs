@@ -1,6 +1,6 @@
 //! What the names in a formula stand for.
 
-use crate::catalog::Field;
+use crate::catalog::{Container, Field};
 use crate::formula::{Expression, Form};
 use crate::heap::{self, Heap, Part};
 use crate::meaning::{Place, Scope, Value};
@@ -9,6 +9,12 @@ use threadcheck_contracts::suggest;
 use threadcheck_reader::descriptor::{self, OBJECT};
 use threadcheck_reader::resolve::Resolver;
 use threadcheck_reader::scanner::{Fault, Parsed};
+
+/// The nearest value that a `long` can have, as other modules take an abstract integer to be one.
+fn within_long(number: &Term) -> Term {
+    let [least, most] = [heap::LONG.0, heap::LONG.1].map(Term::int);
+    least.at_most(number).ite(&number.at_most(&most).ite(number, &most), &least)
+}
 
 fn dotted(expression: &Expression) -> Option<String> {
     let Form::Name { of, name, is_primed: false } = &expression.form else { return None };
@@ -20,7 +26,7 @@ impl<'h> Scope<'_, 'h> {
         if matches!(self.place, Place::Private | Place::Loop) {
             return Ok(());
         }
-        let help = "clients see no private state; define an @AbstractSet or @AbstractBoolean";
+        let help = "clients see no private state; define an @AbstractSet, @AbstractBoolean or @AbstractInt";
         Err(Fault::new(at.offset, format!("a public formula cannot use {what}")).help(help))
     }
 
@@ -120,9 +126,12 @@ impl<'h> Scope<'_, 'h> {
                 instance.as_ref(),
             );
         } else if is_primed {
-            return Err(self
-                .unknown(at, name)
-                .help("only an abstract set or boolean can have a `'`"));
+            return match self.local(name).filter(|_| of.is_none() && self.place == Place::Ensures) {
+                Some(Value::Plain(array, field)) if field.starts_with('[') => Ok(Value::Plain(array, field)),
+                _ => Err(self.unknown(at, name).help(
+                    "only an array parameter, or an @AbstractSet, @AbstractBoolean or @AbstractInt, can have a `'`",
+                )),
+            };
         }
         let Some(of) = of else {
             return match (
@@ -151,6 +160,13 @@ impl<'h> Scope<'_, 'h> {
         match self.value(of) {
             Ok(Value::Plain(array, field)) if field.starts_with('[') && name == "length" => {
                 Ok(Value::Plain(heap::length(&array), "I".into()))
+            }
+            Ok(Value::Plain(collection, field))
+                if Container::of(&field).is_some() && name == "size" =>
+            {
+                self.use_container(at)?;
+                self.uses.borrow_mut().sizes = true;
+                Ok(Value::Plain(self.heap.has(&Part::Size, &collection), "I".into()))
             }
             Ok(Value::Plain(object, field)) if object.sort == Sort::Ref => {
                 let class = descriptor::class_of(&field).unwrap_or(&field);
@@ -290,11 +306,21 @@ impl<'h> Scope<'_, 'h> {
             scope.defining = [&self.defining[..], &[number]].concat();
             let defined = match (scope.value(&definition.root), &own.element) {
                 (Ok(Value::Set(set)), Some(_)) => Ok(set),
-                (Ok(Value::Plain(holds, _)), None) if holds.sort == Sort::Bool => Ok(holds),
-                (Ok(other), element) => Err(other.mismatch(
-                    &definition.root,
-                    if element.is_some() { "a set" } else { "a boolean" },
-                )),
+                (Ok(Value::Plain(holds, _)), None)
+                    if holds.sort == own.sort && own.sort == Sort::Bool =>
+                {
+                    Ok(holds)
+                }
+                (Ok(Value::Plain(number, field)), None)
+                    if number.sort == own.sort && !matches!(&*field, "F" | "D") =>
+                {
+                    Ok(within_long(&number))
+                }
+                (Ok(other), Some(_)) => Err(other.mismatch(&definition.root, "a set")),
+                (Ok(other), None) if own.sort == Sort::Int => {
+                    Err(other.mismatch(&definition.root, "an integer"))
+                }
+                (Ok(other), None) => Err(other.mismatch(&definition.root, "a boolean")),
                 (Err(fault), _) => Err(fault),
             };
             // The fault is in another text, and is reported with that.
@@ -305,7 +331,11 @@ impl<'h> Scope<'_, 'h> {
                 &term,
             );
         }
-        Ok(if own.element.is_some() { Value::Set(term) } else { Value::Plain(term, "Z".into()) })
+        Ok(if own.element.is_some() {
+            Value::Set(term)
+        } else {
+            Value::Plain(term, if own.sort == Sort::Int { "J" } else { "Z" }.into())
+        })
     }
 }
 

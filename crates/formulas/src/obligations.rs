@@ -1,6 +1,6 @@
 //! A module's invariants, written and implied, and the frame of a contract, as terms.
 
-use crate::catalog::{Contract, Field, Method};
+use crate::catalog::{Container, Contract, Field, Method};
 use crate::formula::{Expression, Form};
 use crate::heap::{Heap, Part};
 use crate::meaning::{Place, Scope, Value};
@@ -47,7 +47,7 @@ impl<'h> Scope<'_, 'h> {
     pub fn modified(&self, at: &Expression) -> Parsed<Modified> {
         let (number, instance) = self.abstract_named(at)?.ok_or_else(|| {
             self.value(at).err().unwrap_or_else(|| {
-                Fault::new(at.offset, "@Modifies lists abstract sets and booleans")
+                Fault::new(at.offset, "@Modifies lists abstract sets, booleans and integers")
             })
         })?;
         let is_own = matches!(at.form, Form::Name { of: None, .. })
@@ -80,6 +80,7 @@ impl Heap<'_> {
         };
         self.module.mentioned.iter().filter(is_ours).filter(|field| {
             self.catalog.can_be_owned(&field.descriptor)
+                && (self.module.reads_containers || Container::of(&field.descriptor).is_none())
                 && !descriptor::class_of(&field.descriptor)
                     .is_some_and(|class| self.module.has(class))
         })

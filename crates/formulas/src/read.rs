@@ -107,6 +107,10 @@ pub fn catalog<'p>(
     if !diagnostics.has_errors() {
         reader.find_exposed();
         reader.check_modules();
+        // Only now is it known whether collections count as private state.
+        if reader.catalog.modules.iter().any(|module| module.reads_containers) {
+            reader.find_exposed();
+        }
     }
     if !diagnostics.has_errors() {
         reader.check_contracts(&classes);
@@ -145,7 +149,11 @@ impl<'p> Reader<'_, 'p> {
 
     fn read_class(&mut self, class: &'p ClassSummary, nested: &BTreeSet<&str>) {
         let mut definitions = Vec::new();
-        for (annotation, is_set) in [("AbstractSet", true), ("AbstractBoolean", false)] {
+        for (annotation, is_set, sort) in [
+            ("AbstractSet", true, Sort::Bool),
+            ("AbstractBoolean", false, Sort::Bool),
+            ("AbstractInt", false, Sort::Int),
+        ] {
             for text in texts(&class.annotations, annotation) {
                 let Some((name, definition)) =
                     self.checked(Formula::definition(text), text, class, None)
@@ -182,6 +190,7 @@ impl<'p> Reader<'_, 'p> {
                         owner: class.name.clone(),
                         name,
                         element: is_set.then(|| descriptor::OBJECT.into()),
+                        sort,
                         is_per_instance,
                     });
                 }
@@ -385,6 +394,8 @@ impl<'p> Reader<'_, 'p> {
                     .collect();
 
                 let all = defined.iter().map(|own| &own.2).chain(&stated);
+                let reads_containers = all.clone().any(|uses| uses.containers);
+                let reads_sizes = all.clone().any(|uses| uses.sizes);
                 let sorted = |uses: Vec<&Uses>| {
                     Vec::from_iter(
                         uses.into_iter()
@@ -402,6 +413,8 @@ impl<'p> Reader<'_, 'p> {
                     if per_instance.is_empty() { Vec::new() } else { sorted(per_instance) };
                 let module = &mut self.catalog.modules[index];
                 (module.mentioned, module.per_instance) = (mentioned, per_instance);
+                module.reads_containers = reads_containers;
+                module.reads_sizes = reads_sizes;
                 let formulas = module
                     .invariants
                     .iter_mut()

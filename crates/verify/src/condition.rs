@@ -1,6 +1,7 @@
 //! What has to be shown, and the formulas that show it.
 
 use std::sync::Arc;
+use threadcheck_formulas::heap;
 use threadcheck_formulas::term::{Role, Term, within};
 
 /// One thing that has to hold at one place.
@@ -49,8 +50,13 @@ impl Condition {
         let vague = |term: &&Term| {
             if let Role::Vague(why) = &term.symbol()?.role { Some(why.clone()) } else { None }
         };
-        self.doubt.clone().or_else(|| {
-            within([&self.goal].into_iter().chain(&self.assumed)).iter().find_map(vague)
-        })
+        let terms = within([&self.goal].into_iter().chain(&self.assumed));
+        let has = |name: &str| {
+            terms.iter().any(|term| term.symbol().is_some_and(|symbol| symbol.name == name))
+        };
+        let is_uncounted = has(heap::SIZE) && has(heap::MEMBER);
+        let uncounted = is_uncounted
+            .then(|| "it is not modelled that a set's size is the number of its members".into());
+        self.doubt.clone().or_else(|| terms.iter().find_map(vague)).or(uncounted)
     }
 }

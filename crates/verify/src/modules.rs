@@ -68,7 +68,8 @@ pub(crate) fn verify<'p>(catalog: &'p Catalog<'p>, options: &Options, cache: &Ca
     }
     run.note_unverified();
     if !run.outcome.modules.is_empty() {
-        run.outcome.assumptions.insert("classes are initialised first; no reflection, deserialisation, finalizer, OutOfMemoryError, StackOverflowError or ArrayStoreException".into());
+        run.outcome.assumptions.insert("the JVM does not run out of memory or stack".into());
+        run.outcome.assumptions.insert("code outside the inputs keeps each @Requires, and leaves the modules' private state alone; so does reflection that names neither a module nor its field".into());
     }
     run.outcome
 }
@@ -89,7 +90,10 @@ fn is_sequential(module: &Module<'_>, entries: &[Method<'_>]) -> bool {
             && method.member().flags.any(Flags::SYNCHRONIZED)
             && method.member().is_static() == has_static_state
     };
-    module.class().annotations.iter().any(|annotation| is_confining(&annotation.class))
+    // A finalizer runs on a thread of its own.
+    let has_finalizer = entries.iter().any(|method| method.member().is("finalize", "()V"));
+    !has_finalizer
+        && module.class().annotations.iter().any(|annotation| is_confining(&annotation.class))
         || methods.all(is_locked)
 }
 
@@ -238,14 +242,6 @@ impl<'p> Run<'_, 'p> {
     /// Contracts among the inputs that nothing has verified, and the ways around the others.
     fn note_unverified(&mut self) {
         let catalog = self.catalog;
-        let stated = catalog
-            .contracts
-            .keys()
-            .filter_map(|(class, index)| Some(Method(catalog.program.class(class)?, *index)));
-        let outside = stated.filter(|method| catalog.is_unverified(*method));
-        self.outcome.assumptions.extend(outside.map(|method| {
-            format!("{} keeps its contract, though its class is not @Verified", method.name())
-        }));
         let gaps = gaps::find(catalog, self.effects).into_iter();
         self.outcome
             .verdicts

@@ -4,6 +4,7 @@ use super::state::{State, Step, Stop, Walker};
 use threadcheck_formulas::formula::Formula;
 use threadcheck_formulas::heap::{Extent, Part};
 use threadcheck_formulas::obligations::Clause;
+use threadcheck_formulas::term::Term;
 use threadcheck_reader::descriptor::{self, binary_name, simple_name};
 
 impl<'p> Walker<'_, 'p> {
@@ -38,6 +39,15 @@ impl<'p> Walker<'_, 'p> {
                 alone.assume(&term)?;
             }
             state.assume(&term)?;
+        }
+        for field in self.module.mentioned.iter().filter(|field| field.is_static && field.is_final)
+        {
+            if !self.module.has(&field.owner) && self.is_initialised_late(&field.owner) {
+                let claim = format!("`{}` has its value before the module runs", field.name);
+                let why =
+                    format!("the initialiser of {} may call the module", binary_name(&field.owner));
+                self.note(state, "escape", claim, Term::bool(false), Some(why));
+            }
         }
         let (before, mut causes) = (state.heap.clone(), Vec::new());
         self.forget_foreign(state);
@@ -92,7 +102,7 @@ impl<'p> Walker<'_, 'p> {
         let users = changers
             .filter_map(|(key, _)| self.effects.users.get(key))
             .flatten()
-            .map(|user| user.0);
+            .map(|user| &*user.method.0.name);
         let outsider = users.filter(|class| !self.module.has(class) && !owner.has(class)).min()?;
         Some(format!(
             "{} can change {}.{}",

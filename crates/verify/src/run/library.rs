@@ -1,12 +1,14 @@
 //! The few methods of the JDK whose effect is known.
 
-use super::state::{State, Step, Walker, Word};
-use threadcheck_flow::jdk::Fact;
+use super::exceptions::ARRAY_INDEX;
+use super::numbers::wrapped_once;
+use super::state::{State, Step, Stop, Walker, Word};
+use threadcheck_flow::jdk::{self, Fact};
 use threadcheck_formulas::catalog::Method;
 use threadcheck_formulas::heap::{self, Part};
-use threadcheck_formulas::term::{Sort, Term};
+use threadcheck_formulas::term::{Role, Sort, Symbol, Term};
+use threadcheck_reader::class::Flags;
 use threadcheck_reader::descriptor;
-use threadcheck_reader::resolve::Resolver;
 
 impl<'p> Walker<'_, 'p> {
     /// A value that the JDK makes or has, without running any of the program's code.
@@ -17,13 +19,16 @@ impl<'p> Walker<'_, 'p> {
         why: &str,
         is_object: bool,
     ) -> Step {
-        if descriptor::is_reference(field) {
+        // No formula can tell a new string or number from one that was there all along.
+        if descriptor::is_reference(field) && !is_value(field) {
             self.forget_foreign(state);
         }
-        let value = state.vague(field, why);
-        if is_object && value.sort == Sort::Ref {
-            state.assume(&value.is_null().not())?;
+        let mut symbol = Symbol { role: Role::Vague(why.into()), ..state.any("value", field) };
+        if is_object {
+            symbol.fact =
+                symbol.fact.map(|fact| fact.and(&Term::hole(0, Sort::Ref).is_null().not()));
         }
+        let value = symbol.apply(Vec::new());
         self.give(state, value, field)
     }
 
@@ -50,28 +55,29 @@ impl<'p> Walker<'_, 'p> {
             {
                 state.define(a.at_most(b).equals(&Term::bool(is(Fact::Minimum))).ite(a, b), result)
             }
+            ([number], _) if is(Fact::Absolute) && matches!(result, "I" | "J") => state.define(
+                zero.at_most(number).ite(number, &wrapped_once(&zero.minus(number), result)),
+                result,
+            ),
             ([constant], _) if is(Fact::Ordinal) => state.define(heap::ordinal(constant), "I"),
-            ([object, ..], _)
-                if is(Fact::RequireNonNull) && !member.descriptor().contains("Supplier") =>
-            {
+            ([object, ..], _) if is(Fact::RequireNonNull) => {
                 self.require_object(state, object, "the argument of `requireNonNull`")?;
                 state.define(object.clone(), &words[0].field);
             }
             ([from, start, to, target, count], Some(part))
-                if is(Fact::ArrayCopy) && words[0].field == words[2].field =>
+                if is(Fact::ArrayCopy)
+                    && words[0].field == words[2].field
+                    && (from == to
+                        || self.exact_element(state, &words[2]).as_deref()
+                            == Some(&words[0].field[1..])) =>
             {
                 self.require_object(state, from, "the array")?;
                 self.require_object(state, to, "the array")?;
                 let fits = |array: &Term, start: &Term| {
                     zero.at_most(start).and(&start.plus(count).at_most(&heap::length(array)))
                 };
-                self.require(
-                    state,
-                    "exception",
-                    "`arraycopy` stays within the arrays",
-                    Term::all([zero.at_most(count), fits(from, start), fits(to, target)]),
-                    None,
-                )?;
+                let goal = Term::all([zero.at_most(count), fits(from, start), fits(to, target)]);
+                self.check(state, ARRAY_INDEX, "`arraycopy` stays within the arrays", goal)?;
                 let copied =
                     state.heap.read(&part, &[from.clone(), index.minus(target).plus(start)]);
                 write(
@@ -82,45 +88,92 @@ impl<'p> Walker<'_, 'p> {
                     &copied,
                 );
             }
-            ([from, length], Some(part)) if is(Fact::CopyOf) => {
-                self.require_object(state, from, "the array")?;
-                let (copied, array) = (
-                    state.heap.read(&part, &[from.clone(), index.clone()]),
-                    self.new_array(state, &words[0].field, length)?,
-                );
-                write(state, part, &array, &index.is_below(&heap::length(from)), &copied);
-                state.define(array, &words[0].field);
+            ([_, length], Some(_)) if is(Fact::CopyOf) => {
+                self.copy_array(state, &words[0], length)?
             }
-            ([array, _], Some(part)) if is(Fact::Fill) => {
+            ([array, range @ .., _], Some(part)) if is(Fact::Fill) => {
+                let (value, length) = (&words[words.len() - 1], heap::length(array));
                 self.require_object(state, array, "the array")?;
-                self.escape(state, &words[1]);
-                write(state, part, array, &Term::bool(true), &words[1].typed(&words[0].field[1..]));
-            }
-            _ if !self.effects.is_harmless(callee) => return Ok(false),
-            _ => {
-                let always_returns = member.name() == "<init>"
-                    && (member.descriptor() == "()V"
-                        || callee.0.name == "java/lang/Enum"
-                        || self.catalog.program.is_subtype(&callee.0.name, "java/lang/Throwable"));
-                if !always_returns && callee.0.name != "threadcheck/verify/Spec" {
-                    self.assumptions.insert(format!(
-                        "{} returns, and runs none of the program's code",
-                        callee.name()
-                    ));
-                }
-                if result != "V" {
-                    let is_object = is(Fact::NeverNull);
-                    self.give_made(
+                let mut is_chosen = Term::bool(true);
+                if let [start, end] = range {
+                    self.check(
                         state,
-                        result,
-                        &format!("what {} returns is not modelled", callee.name()),
-                        is_object,
+                        "java/lang/IllegalArgumentException",
+                        "the range of `fill` is in order",
+                        start.at_most(end),
                     )?;
+                    self.check(
+                        state,
+                        ARRAY_INDEX,
+                        "`fill` stays within the array",
+                        zero.at_most(start).and(&end.at_most(&length)),
+                    )?;
+                    is_chosen = start.at_most(&index).and(&index.is_below(end));
                 }
+                self.check_store(state, &words[0], value)?;
+                self.escape(state, value);
+                write(state, part, array, &is_chosen, &value.typed(&words[0].field[1..]));
             }
+            _ if [Fact::ArrayCopy, Fact::CopyOf, Fact::Fill].into_iter().any(is) => {
+                return Err(Stop::Unsupported(format!(
+                    "the classes of the arrays that {} gets are not known",
+                    callee.name()
+                )));
+            }
+            _ => return self.call_harmless(state, callee, words),
         }
         Ok(true)
     }
+
+    /// `Arrays.copyOf`, or an array's `clone`.
+    pub(super) fn copy_array(&mut self, state: &mut State<'p>, from: &Word, length: &Term) -> Step {
+        self.require_object(state, &from.term, "the array")?;
+        let (part, index) = (heap::elements(&from.field), Term::hole(1, Sort::Int));
+        let copied = state.heap.read(&part, &[from.term.clone(), index.clone()]);
+        let array = self.new_array(state, &from.field, length)?;
+        // The copy is of the class of the original, which may be a subclass of the one that is declared.
+        state.known.classes.retain(|(known, _)| *known != array);
+        state.known.set_class(&array, state.known.class_of(&from.term));
+        write(state, part, &array, &index.is_below(&heap::length(&from.term)), &copied);
+        state.define(array, &from.field);
+        Ok(())
+    }
+
+    fn call_harmless(
+        &mut self,
+        state: &mut State<'p>,
+        callee: Method<'p>,
+        words: &[Word],
+    ) -> Step<bool> {
+        let (effects, member, name) = (self.effects, callee.member(), callee.name());
+        let mut given = words.iter().skip((!member.is_static()).into());
+        let is_plain = |word: &Word| word.term.sort != Sort::Ref || is_value(&word.field);
+        if !effects.is_harmless(callee)
+            && !(effects.is_harmless_on_values(callee) && given.all(is_plain))
+        {
+            return Ok(false);
+        }
+        if member.is_virtual()
+            && !member.flags.any(Flags::FINAL)
+            && !callee.0.flags.any(Flags::FINAL)
+        {
+            self.assumptions.insert(format!("no code outside the inputs calls back from {name}"));
+        }
+        if !effects.has_fact(callee, Fact::Returns) {
+            self.may_throw(state, &name)?;
+        }
+        let result = descriptor::result(member.descriptor());
+        if result != "V" {
+            let why = format!("what {name} returns is not modelled");
+            self.give_made(state, result, &why, effects.has_fact(callee, Fact::NeverNull))?;
+        }
+        Ok(true)
+    }
+}
+
+fn is_value(field: &str) -> bool {
+    descriptor::class_of(field)
+        .is_some_and(|class| jdk::is_value(class) && !class.starts_with("java/math/"))
 }
 
 /// Sets the elements whose index, `Term::hole(1)`, is chosen.

@@ -92,7 +92,15 @@ impl<'p> Listing<'p> {
             while let Some(at) = pending.pop() {
                 // A handler that covers itself is entered only by what can throw.
                 let next = self.body.edges(at).filter(|&(_, is_handler)| {
-                    !is_handler || matches!(self.body.statements[at].op, Op::Call(_) | Op::Throw(_))
+                    !is_handler
+                        || !matches!(
+                            self.body.statements[at].op,
+                            Op::Nothing
+                                | Op::Load { .. }
+                                | Op::Store { .. }
+                                | Op::Monitor { .. }
+                                | Op::Goto { .. }
+                        )
                 });
                 pending.extend(
                     next.map(|edge| edge.0)

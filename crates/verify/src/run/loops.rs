@@ -5,7 +5,7 @@ use crate::condition::Condition;
 use crate::run::state::{Changes, Guesses, Loop};
 use crate::view::View;
 use std::cell::RefCell;
-use threadcheck_formulas::catalog::Field;
+use threadcheck_formulas::catalog::{Container, Field};
 use threadcheck_formulas::heap::{self, Extent, Part};
 use threadcheck_formulas::meaning::{Place, Scope, Value};
 use threadcheck_formulas::obligations::Clause;
@@ -173,13 +173,30 @@ impl<'p> Walker<'_, 'p> {
                 _ => "I",
             };
             let term = state.any("local", field).apply(Vec::new());
-            state.frame().locals[slot] =
-                Some(Word::new(term, if field == OBJECT { UNTYPED } else { field }));
+            let new = Word::new(term, if field == OBJECT { UNTYPED } else { field });
+            self.escape_if_lost(&mut state, &old, &new);
+            state.frame().locals[slot] = Some(new);
         }
         state
     }
 
+    /// A variable that a loop changes keeps only its type. If that does not show that it may hold
+    /// private state, it is not seen where the state goes from there.
+    fn escape_if_lost(&self, state: &mut State<'p>, value: &Word, variable: &Word) {
+        if state.known.view(&value.term).is_some() || !self.may_be_private(variable) {
+            self.escape(state, value);
+        }
+    }
+
     fn come_back(&mut self, state: &mut State<'p>, number: usize) -> Step {
+        let at_head = self.loops[number].head.frame().locals.clone();
+        for (now, then) in state.frame().locals.clone().iter().zip(&at_head) {
+            if let (Some(now), Some(then)) = (now, then)
+                && now != then
+            {
+                self.escape_if_lost(state, now, then);
+            }
+        }
         let Loop { before, head, changes, .. } = &mut self.loops[number];
         let (now, then) =
             (&state.frames[state.frames.len() - 1], &head.frames[head.frames.len() - 1]);
@@ -278,7 +295,9 @@ impl<'p> Walker<'_, 'p> {
             Vec::new(),
         );
         let mut on_entry = Vec::new();
-        for (number, own) in self.catalog.abstracts.iter().enumerate() {
+        for (number, own) in
+            self.catalog.abstracts.iter().enumerate().filter(|(_, own)| own.sort == Sort::Bool)
+        {
             let has_it = |(_, field): &&(Term, String)| {
                 descriptor::class_of(field)
                     .is_some_and(|class| self.catalog.program.is_subtype(class, &own.owner))
@@ -324,6 +343,11 @@ impl<'p> Walker<'_, 'p> {
             self.clauses(promise, Some((heap, Some(&result))))?,
         ];
         let mut facts: Vec<_> = clauses.into_iter().flatten().map(|clause| clause.term).collect();
+        let sizes = now
+            .values
+            .iter()
+            .filter(|value| Container::of(&value.1).is_some())
+            .map(|value| heap.has(&Part::Size, &value.0));
         let lengths = now
             .values
             .iter()
@@ -335,6 +359,7 @@ impl<'p> Walker<'_, 'p> {
             .map(|value| value.0.clone())
             .filter(|value| value.sort == Sort::Int)
             .chain(lengths)
+            .chain(sizes)
             .collect();
         for ((value, field), (old, _)) in now.values.iter().zip(&then.values) {
             match value.sort {

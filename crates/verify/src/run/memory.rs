@@ -1,9 +1,10 @@
 //! Fields, arrays and new objects, and who else can reach them.
 
+use super::exceptions::ARRAY_INDEX;
 use super::state::{Frame, State, Step, Stop, UNTYPED, Walker, Word};
 use threadcheck_flow::ir::{self, Element, Number, Op, Type, Value};
 use threadcheck_formulas::catalog::{Catalog, Field};
-use threadcheck_formulas::heap::{self, Part};
+use threadcheck_formulas::heap::{self, Extent, Part};
 use threadcheck_formulas::term::{Sort, Symbol, Term};
 use threadcheck_reader::Origin;
 use threadcheck_reader::class::Flags;
@@ -18,7 +19,9 @@ impl<'p> Walker<'_, 'p> {
 
     /// Other code may get this value.
     pub(super) fn escape(&self, state: &mut State<'p>, word: &Word) {
-        if self.may_be_private(word) {
+        if let Some(view) = state.known.view(&word.term).cloned() {
+            self.escape(state, &view.of);
+        } else if self.may_be_private(word) {
             state.heap.store(Part::Private, std::slice::from_ref(&word.term), &Term::bool(false));
         }
     }
@@ -79,6 +82,7 @@ impl<'p> Walker<'_, 'p> {
             frames.filter(|word| word.term.symbol().is_some_and(|symbol| symbol.name == "new"));
         let is_new =
             Term::all(others.map(|word| word.term.equals(&object).not()).collect::<Vec<_>>());
+        state.known.set_class(&object, Some(class.into()));
         state.assume(&is_new).map(|()| object)
     }
 
@@ -88,12 +92,12 @@ impl<'p> Walker<'_, 'p> {
         field: &str,
         length: &Term,
     ) -> Step<Term> {
-        self.require(
+        let goal = Term::int(0).at_most(length);
+        self.check(
             state,
-            "exception",
+            "java/lang/NegativeArraySizeException",
             "the array's length is not negative",
-            Term::int(0).at_most(length),
-            None,
+            goal,
         )?;
         let array = self.new_object(state, field)?;
         state.assume(&heap::length(&array).equals(length))?;
@@ -125,6 +129,9 @@ impl<'p> Walker<'_, 'p> {
             .field(owner, name)
             .filter(|field| field.descriptor == descriptor)
             .ok_or_else(missing)?;
+        if field.is_static {
+            self.initialise(state, &field.owner)?;
+        }
         let stored = stored.map(|value| state.word(value)).transpose()?;
         let object = object.map(|object| state.term(object)).transpose()?;
         let is_private = state.heap.private_fields().any(|own| *own == field);
@@ -167,17 +174,32 @@ impl<'p> Walker<'_, 'p> {
                 state.heap.store(Part::Field(field), at, &word.typed(&descriptor));
             }
             None if field.name.starts_with("$SwitchMap$") => self.switch_map(state, &field)?,
+            None if field.is_static
+                && field.is_final
+                && !self.module.has(&field.owner)
+                && self.is_initialised_late(&field.owner) =>
+            {
+                let why = format!("`{}` may be read while its class is initialised", field.name);
+                let value = state.vague(&descriptor, why);
+                self.give(state, value, &descriptor)?;
+            }
             None => {
+                let class = self.effects.class_in(&field);
                 let is_outer = field.is_final && field.name.starts_with("this$");
                 if field.is_final
                     && descriptor::is_reference(&descriptor)
                     && field.owner == self.module.class().name
                     && !self.module.mentioned.contains(&field)
+                    && state.frames[0].listing.method.member().name() != "<clinit>"
                 {
                     state.doubt =
                         Some(format!("no @Invariant says what the final `{}` holds", field.name));
                 }
                 let value = state.heap.read(&Part::Field(field), at);
+                state.known.set_class(&value, class);
+                if is_private && !state.known.private_arrays.contains(&value) {
+                    state.known.private_arrays.push(value.clone());
+                }
                 if is_outer {
                     state.assume(&value.is_null().not())?;
                 }
@@ -202,7 +224,7 @@ impl<'p> Walker<'_, 'p> {
         self.require_object(state, &array.term, "the array")?;
         let is_inside =
             Term::int(0).at_most(&index).and(&index.is_below(&heap::length(&array.term)));
-        self.require(state, "exception", "the index is within the array", is_inside, None)?;
+        self.check(state, ARRAY_INDEX, "the index is within the array", is_inside)?;
         let element = match element {
             Element::Plain(Type::Reference) | Element::ByteOrBoolean
                 if array.field.starts_with('[') =>
@@ -221,10 +243,20 @@ impl<'p> Walker<'_, 'p> {
         let (part, at) = (heap::elements(&format!("[{element}")), [array.term.clone(), index]);
         match stored {
             Some(word) => {
+                self.check_store(state, &array, &word)?;
                 self.escape(state, &word);
                 state.heap.store(part, &at, &word.typed(element));
             }
             None => {
+                let is_private = state.known.private_arrays.contains(&array.term)
+                    || state.heap.has(&Part::Private, &array.term).as_bool() == Some(true);
+                if !is_private
+                    && state.heap.changes.iter().any(|change| change.extent == Extent::Foreign)
+                {
+                    state.doubt.get_or_insert_with(|| {
+                        "what an earlier call has left in the array is not known".into()
+                    });
+                }
                 let value = state.heap.read(&part, &at);
                 if let Some(class) = descriptor::class_of(element).filter(|_| element != OBJECT) {
                     state.assume(
@@ -235,6 +267,43 @@ impl<'p> Walker<'_, 'p> {
             }
         }
         Ok(())
+    }
+
+    /// The type of an array's elements, unless the array may be one of a subclass.
+    pub(super) fn exact_element(&self, state: &State<'p>, array: &Word) -> Option<String> {
+        let is_final = |class| {
+            self.catalog.program.class(class).is_some_and(|class| class.flags.any(Flags::FINAL))
+        };
+        let innermost = descriptor::class_of(array.field.trim_start_matches('['));
+        let declared = innermost.is_none_or(is_final).then(|| array.field.clone());
+        Some(state.known.class_of(&array.term).or(declared)?.strip_prefix('[')?.into())
+    }
+
+    /// JVMS 6.5, `aastore`.
+    pub(super) fn check_store(
+        &mut self,
+        state: &mut State<'p>,
+        array: &Word,
+        value: &Word,
+    ) -> Step {
+        const CLAIM: &str = "the array can hold the object";
+        if value.term.sort != Sort::Ref {
+            return Ok(());
+        }
+        let Some(element) = self.exact_element(state, array) else {
+            let doubt = "the array may be one of a subclass, unless the module alone makes it";
+            let condition = self.condition(
+                state,
+                "exception",
+                CLAIM.into(),
+                value.term.is_null(),
+                Some(doubt.into()),
+            );
+            self.conditions.extend((condition.goal.as_bool() != Some(true)).then_some(condition));
+            return Ok(());
+        };
+        let fits = self.is_of(state, value, descriptor::class_of(&element).unwrap_or(&element));
+        self.check(state, "java/lang/ArrayStoreException", CLAIM, value.term.is_null().or(&fits))
     }
 
     /// javac's table from an enum's ordinals to the cases of a `switch`, which its class fills
@@ -273,6 +342,7 @@ impl<'p> Walker<'_, 'p> {
             &array.is_null().not().and(&heap::length(&array).equals(&Term::int(count as i128))),
         )?;
         self.receive(state, &array, "[I")?;
+        state.known.private_arrays.push(array.clone());
         state.heap.store(Part::Elements('I'), std::slice::from_ref(&array), &cases);
         state.define(array, "[I");
         Ok(())

@@ -1,12 +1,13 @@
 //! What is verified in a module, what may be assumed at its start, and what has to hold at its end.
 
 use super::effects::Effects;
-use super::state::{Promise, State, Step, Stop, Walker, Word};
+use super::state::{Known, Promise, State, Step, Stop, Walker, Word};
 use crate::condition::Condition;
 use crate::plugins::{Cache, Plugin};
 use std::cell::RefCell;
 use std::collections::BTreeSet;
 use std::time::{Duration, Instant};
+use threadcheck_flow::ir::{Op, Statement};
 use threadcheck_formulas::catalog::{Catalog, Contract, Field, Method, Module, Stated};
 use threadcheck_formulas::heap::{self, Heap, Part};
 use threadcheck_formulas::meaning::Scope;
@@ -14,12 +15,14 @@ use threadcheck_formulas::obligations::Clause;
 use threadcheck_formulas::term::{Sort, Term};
 use threadcheck_reader::class::Flags;
 use threadcheck_reader::descriptor::{self, binary_name};
-use threadcheck_reader::parameter_names;
+use threadcheck_reader::{ClassSummary, MemberSummary, parameter_names};
 
 #[derive(Clone, Copy)]
 pub(crate) enum Task<'p> {
     /// A method under one contract: its own, or that of a method which it overrides.
     Method(Method<'p>, Option<(Method<'p>, &'p Contract)>),
+    /// The method of a lambda or method reference, with how many values it captures, under the contract of its interface.
+    Function(Method<'p>, usize, (Method<'p>, &'p Contract)),
     /// The class's initialiser establishes the invariants.
     Start,
     /// The lemmas follow from the invariants, and other code changes nothing that formulas read.
@@ -43,13 +46,33 @@ pub(crate) struct Verifier<'v, 'p> {
 
 impl<'p> Verifier<'_, 'p> {
     pub(crate) fn tasks_of(&self, method: Method<'p>) -> Vec<Task<'p>> {
-        let tasks: Vec<_> = self
-            .catalog
-            .contracts_of(method)
-            .into_iter()
-            .map(|contract| Task::Method(method, Some(contract)))
-            .collect();
-        if tasks.is_empty() { vec![Task::Method(method, None)] } else { tasks }
+        let (catalog, effects) = (self.catalog, self.effects);
+        let mut tasks = Vec::from_iter(
+            catalog
+                .contracts_of(method)
+                .into_iter()
+                .map(|contract| Task::Method(method, Some(contract))),
+        );
+        let has_own = !tasks.is_empty();
+        let name = catalog.world.id(method.member().name());
+        for &function in
+            effects.functions.iter().filter(|function| function.lambda.target.name == name)
+        {
+            if effects.verified_target(function).is_some_and(|target| target.key() == method.key())
+            {
+                let stated = effects
+                    .implemented(function)
+                    .into_iter()
+                    .filter_map(|own| Some((own, catalog.contracts.get(&own.key())?)));
+                tasks.extend(stated.map(|contract| {
+                    Task::Function(method, function.lambda.captured.len(), contract)
+                }));
+            }
+        }
+        if !has_own && (tasks.is_empty() || !method.member().flags.any(Flags::SYNTHETIC)) {
+            tasks.push(Task::Method(method, None));
+        }
+        tasks
     }
 
     /// The methods that other code can call.
@@ -57,10 +80,11 @@ impl<'p> Verifier<'_, 'p> {
         let is_entry = |method: &Method<'p>| {
             let (member, is_nested) = (method.member(), method.0.name != self.module.class().name);
             let is_used = self.effects.users.get(&method.key()).is_some_and(|users| {
-                users.iter().any(|&(class, refers)| refers || !self.module.has(class))
+                users.iter().any(|user| user.is_reference || !self.module.has(&user.method.0.name))
             });
             let is_open = member.flags.any(Flags::PUBLIC | Flags::PROTECTED)
-                || !member.flags.any(Flags::PRIVATE | Flags::SYNTHETIC) && !is_nested;
+                || !member.flags.any(Flags::PRIVATE | Flags::SYNTHETIC) && !is_nested
+                || !self.catalog.overridden(*method).is_empty();
             let is_initialiser = member.name() == "<clinit>";
             !member.flags.any(Flags::ABSTRACT | Flags::BRIDGE)
                 && if is_initialiser { is_nested } else { is_open || is_used }
@@ -77,7 +101,7 @@ impl<'p> Verifier<'_, 'p> {
         let (on_entry, conditions, loops, changed, listings, assumptions, relied_on) =
             Default::default();
         let Self { catalog, module, effects, plugin, .. } = *self;
-        let subject = if let Task::Method(method, _) = task {
+        let subject = if let Task::Method(method, _) | Task::Function(method, ..) = task {
             method.name()
         } else {
             binary_name(&module.class().name)
@@ -107,9 +131,15 @@ impl<'p> Verifier<'_, 'p> {
             doubt: None,
             has_loop: false,
             forests: Vec::new(),
+            known: Known::default(),
         };
         let start = match task {
-            Task::Method(method, contract) => walker.start_method(&mut state, method, contract),
+            Task::Method(method, contract) => {
+                walker.start_method(&mut state, method, contract, None)
+            }
+            Task::Function(method, captured, contract) => {
+                walker.start_method(&mut state, method, Some(contract), Some(captured))
+            }
             Task::Start => walker.start_class(&mut state),
             Task::Between => walker.check_between(&mut state),
         };
@@ -169,13 +199,15 @@ impl<'p> Walker<'_, 'p> {
         state: &mut State<'p>,
         method: Method<'p>,
         contract: Option<(Method<'p>, &'p Contract)>,
+        captured: Option<usize>,
     ) -> Step {
         let listing = self
             .listing(method)?
             .ok_or_else(|| Stop::Unsupported("the method is native".into()))?;
         let (member, types) = (method.member(), method.types());
         let (is_new, has_this) = (member.name() == "<init>", !member.is_static());
-        if member.flags.any(Flags::SYNTHETIC) && member.name().contains("lambda$") {
+        let is_lambda = member.flags.any(Flags::SYNTHETIC) && member.name().contains("lambda$");
+        if captured.map_or(is_lambda, |captured| captured > has_this.into()) {
             state.doubt = Some("nothing is known of what a lambda captures and is given".into());
         }
         let mut arguments: Vec<_> = types
@@ -208,7 +240,16 @@ impl<'p> Walker<'_, 'p> {
         self.lemmas(&state.heap, existing)?
             .iter()
             .try_for_each(|lemma| state.assume(&lemma.0.term))?;
-        let promise = Promise { contract, arguments: arguments.clone(), heap: state.heap.clone() };
+        let mut promise =
+            Promise { contract, arguments: arguments.clone(), heap: state.heap.clone() };
+        if let Some((captured, (stated, _))) = captured.zip(contract) {
+            let function = state
+                .heap
+                .symbol("function", 0, &descriptor::of_class(&stated.0.name))
+                .apply(Vec::new());
+            state.assume(&function.is_null().not())?;
+            promise.arguments.splice(..captured, [function]);
+        }
         self.clauses(&promise, None)?.iter().try_for_each(|clause| state.assume(&clause.term))?;
 
         let names = parameter_names(&listing.file, &listing.file.methods[method.1])?
@@ -244,13 +285,12 @@ impl<'p> Walker<'_, 'p> {
                 state.heap.is_a(&descriptor::of_class(&own.name), any).not()
             }))?;
             for field in own.fields.iter().filter(|field| field.is_static()) {
-                state.heap.store(
-                    Part::Field(Field::new(own, field)),
-                    &[],
-                    &heap::default(field.descriptor()),
-                );
+                if let Some(value) = self.initial_value(own, field) {
+                    state.heap.store(Part::Field(Field::new(own, field)), &[], &value);
+                }
             }
         }
+        self.initialise(state, &class.name)?;
         let promise = Promise { contract: None, arguments: Vec::new(), heap: state.heap.clone() };
         match class
             .method_index("<clinit>", "()V")
@@ -263,6 +303,26 @@ impl<'p> Walker<'_, 'p> {
                 Ok(())
             }
             None => self.show_invariants(state, "from the start").and(Err(Stop::Done)),
+        }
+    }
+
+    /// That of a static field before any initialiser runs. `None` for a constant that is no integer (JVMS 4.7.2).
+    fn initial_value(&self, class: &'p ClassSummary, field: &MemberSummary) -> Option<Term> {
+        let constant = self
+            .catalog
+            .program
+            .inspect(&class.name, |file| file.constant_value(field.name()))
+            .flatten();
+        let initialiser = class
+            .method_index("<clinit>", "()V")
+            .and_then(|at| self.effects.body(Method(class, at)));
+        let name = self.catalog.world.id(field.name());
+        let sets_it = |statement: &Statement| matches!(statement.op, Op::Static { field, is_write: true, .. } if field.name == name);
+        let is_set_by_code = !field.flags.any(Flags::FINAL)
+            || initialiser.is_some_and(|body| body.statements.iter().any(sets_it));
+        match constant {
+            Some(value) => Some(Word::new(Term::int(value), "J").typed(field.descriptor())),
+            None => is_set_by_code.then(|| heap::default(field.descriptor())),
         }
     }
 
@@ -291,7 +351,7 @@ impl<'p> Walker<'_, 'p> {
         let (member, first) = (method.member(), self.conditions.len());
         if is_last {
             result.into_iter().for_each(|word| self.escape(state, word));
-        } else if promise.contract.is_none() || !member.flags.any(Flags::PRIVATE) {
+        } else if promise.contract.is_none() {
             return Ok(());
         }
         let above = promise
@@ -299,11 +359,12 @@ impl<'p> Walker<'_, 'p> {
             .filter(|above| above.0.key() != method.key())
             .map_or(String::new(), |above| format!(" of {}", above.0.name()));
         let result = result.map(|word| word.typed(descriptor::result(member.descriptor())));
-        for Clause { text, term } in self
-            .clauses(&promise, Some((&state.heap, result.as_ref())))?
-            .into_iter()
-            .filter(|_| !throws)
-        {
+        let ensured = if throws {
+            Vec::new()
+        } else {
+            self.clauses(&promise, Some((&state.heap, result.as_ref())))?
+        };
+        for Clause { text, term } in ensured {
             self.note(
                 state,
                 "ensures",

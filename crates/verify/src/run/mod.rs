@@ -2,8 +2,12 @@
 
 mod between;
 mod calls;
+mod containers;
+mod contracts;
 pub(crate) mod effects;
+mod exceptions;
 mod infer;
+mod initialisers;
 mod legend;
 mod library;
 mod listing;
@@ -11,5 +15,7 @@ pub(crate) mod loops;
 mod memory;
 pub(crate) mod method;
 mod numbers;
+mod origins;
+mod reach;
 mod state;
 mod statements;

@@ -2,11 +2,9 @@
 
 use super::state::{State, Step, Walker};
 use threadcheck_flow::ir::{Arithmetic, Op, Type, Value};
-use threadcheck_formulas::heap::{self, INT};
+use threadcheck_formulas::heap::{self, FLOATING, INT};
 use threadcheck_formulas::meaning::divided;
 use threadcheck_formulas::term::{Kind, Term};
-
-const FLOATING: &str = "floating-point numbers are not modelled";
 
 fn range(field: &str) -> (i128, i128) {
     heap::range(field).unwrap_or(INT)
@@ -106,12 +104,12 @@ impl<'p> Walker<'_, 'p> {
             Op::Binary { operator, right, .. } => {
                 let second = state.term(right)?;
                 if matches!(operator, Arithmetic::Divide | Arithmetic::Remainder) {
-                    self.require(
+                    let goal = second.equals(&zero).not();
+                    self.check(
                         state,
-                        "exception",
+                        "java/lang/ArithmeticException",
                         "the divisor is not zero",
-                        second.equals(&zero).not(),
-                        None,
+                        goal,
                     )?;
                 }
                 binary(operator, &first, &second, field)

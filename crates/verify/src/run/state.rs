@@ -1,5 +1,6 @@
 //! Where one path stands, and the walk along all of them.
 
+use super::containers::View;
 use super::effects::Effects;
 use super::listing::Listing;
 use crate::condition::{Condition, Legend, Obligation};
@@ -101,6 +102,41 @@ pub(super) struct State<'p> {
     pub(super) doubt: Option<String>,
     pub(super) has_loop: bool,
     pub(super) forests: Vec<Term>,
+    pub(super) known: Known,
+}
+
+/// What a path knows of some objects, beside the formulas that it assumes.
+#[derive(Clone, Default)]
+pub(super) struct Known {
+    /// Objects with their exact classes. That of an array is its descriptor.
+    pub(super) classes: Vec<(Term, Rc<str>)>,
+    /// Arrays that were read from a field which keeps them from other code.
+    pub(super) private_arrays: Vec<Term>,
+    pub(super) views: Vec<(Term, View)>,
+    /// What came out of a collection, whose elements' class is erased.
+    pub(super) elements: Vec<Term>,
+    /// Strings and classes that the code names.
+    pub(super) constants: Vec<Term>,
+    /// The classes that the path has used.
+    pub(super) initialised: Vec<String>,
+    /// Exceptions that the JVM has thrown, each with the obligation that fails if it leaves the method.
+    pub(super) faults: Vec<(Term, Obligation)>,
+}
+
+impl Known {
+    pub(super) fn class_of(&self, object: &Term) -> Option<Rc<str>> {
+        self.classes.iter().find(|(known, _)| known == object).map(|(_, class)| class.clone())
+    }
+
+    pub(super) fn set_class(&mut self, object: &Term, class: Option<Rc<str>>) {
+        if self.class_of(object).is_none() {
+            self.classes.extend(class.map(|class| (object.clone(), class)));
+        }
+    }
+
+    pub(super) fn view(&self, object: &Term) -> Option<&View> {
+        self.views.iter().find(|(known, _)| known == object).map(|(_, view)| view)
+    }
 }
 
 /// Why a path is not followed further.
@@ -355,21 +391,6 @@ impl<'p> Walker<'_, 'p> {
             self.condition(state, rule, claim.into(), goal.clone(), doubt.map(Into::into));
         self.conditions.extend((condition.goal.as_bool() != Some(true)).then_some(condition));
         state.assume(&goal)
-    }
-
-    pub(super) fn require_object(
-        &mut self,
-        state: &mut State<'p>,
-        object: &Term,
-        what: &str,
-    ) -> Step {
-        self.require(
-            state,
-            "exception",
-            &format!("{what} is not null"),
-            object.is_null().not(),
-            None,
-        )
     }
 }
 

@@ -92,8 +92,9 @@ impl<'p> Walker<'_, 'p> {
                 let value = match number {
                     Number::Int(value) => Term::int(value),
                     Number::Long(value) => Term::int(value),
-                    // Every operation on it gives a vague value.
-                    Number::Float(_) | Number::Double(_) => Term::int(0),
+                    Number::Float(_) | Number::Double(_) => {
+                        state.vague(number.type_of().descriptor(), heap::FLOATING)
+                    }
                 };
                 state.define(value, number.type_of().descriptor());
             }
@@ -101,10 +102,10 @@ impl<'p> Walker<'_, 'p> {
                 self.compute(state, op)?
             }
             Op::Constant { text: Some(ref text), .. } => {
-                self.load_constant(state, text, descriptor::STRING)
+                self.load_constant(state, text, descriptor::STRING)?
             }
             Op::ClassConstant { class, .. } => {
-                self.load_constant(state, world.name(class), descriptor::CLASS)
+                self.load_constant(state, world.name(class), descriptor::CLASS)?
             }
             Op::New { class, ref lengths, .. } => self.make(state, world.name(class), lengths)?,
             Op::Length { array, .. } => {
@@ -132,7 +133,10 @@ impl<'p> Walker<'_, 'p> {
 
     fn make(&mut self, state: &mut State<'p>, class: &str, lengths: &[Value]) -> Step {
         let made = match *lengths {
-            [] => self.new_object(state, class)?,
+            [] => {
+                self.initialise(state, class)?;
+                self.new_object(state, class)?
+            }
             [length] => {
                 let length = state.term(length)?;
                 self.new_array(state, class, &length)?
@@ -144,10 +148,11 @@ impl<'p> Walker<'_, 'p> {
     }
 
     /// Whether an object that is not null is of this class.
-    fn is_of(&self, state: &mut State<'p>, object: &Word, class: &str) -> Term {
+    pub(super) fn is_of(&self, state: &mut State<'p>, object: &Word, class: &str) -> Term {
         match descriptor::class_of(&object.field) {
             Some(own) if self.catalog.program.is_subtype(own, class) => Term::bool(true),
             _ if *object.field == *class => Term::bool(true),
+            _ if state.known.class_of(&object.term).as_deref() == Some(class) => Term::bool(true),
             _ if class.starts_with('[') => {
                 state.vague("Z", "the classes of arrays are not modelled")
             }
@@ -158,13 +163,15 @@ impl<'p> Walker<'_, 'p> {
     fn cast(&mut self, state: &mut State<'p>, object: Value, class: &str) -> Step {
         let object = state.word(object)?;
         let succeeds = object.term.is_null().or(&self.is_of(state, &object, class));
-        self.require(
-            state,
-            "exception",
-            &format!("the cast to {} succeeds", simple_name(class)),
-            succeeds,
-            None,
-        )?;
+        let claim = format!("the cast to {} succeeds", simple_name(class));
+        if state.known.elements.contains(&object.term) {
+            // The compiler adds this cast for the collection's type argument. It is followed as a throw.
+            self.fork(state, &succeeds.not(), |this, state| {
+                this.throw_any(state, format!("it is not known that {claim}"))
+            })?;
+        } else {
+            self.check(state, "java/lang/ClassCastException", &claim, succeeds)?;
+        }
         let field = if self.may_be_private(&object) {
             object.field.to_string()
         } else {
@@ -175,41 +182,28 @@ impl<'p> Walker<'_, 'p> {
     }
 
     /// A string or a class, which is the same object wherever it is named.
-    fn load_constant(&self, state: &mut State<'p>, name: &str, field: &str) {
+    fn load_constant(&mut self, state: &mut State<'p>, name: &str, field: &str) -> Step {
+        // Texts that differ in a lone surrogate have one name.
+        if name.contains(char::REPLACEMENT_CHARACTER) {
+            return self.give_made(
+                state,
+                field,
+                "a text with a lone surrogate is not modelled",
+                true,
+            );
+        }
         let (start, object) =
             (heap::Heap::new(self.catalog, self.module), Term::hole(0, Sort::Ref));
         let fact = start.is_a(field, &object).and(&start.has(&Part::Private, &object).not());
         let symbol =
             Symbol { fact: Some(fact), ..Symbol::new(format!("{field}{name}"), 0, Sort::Ref) };
-        state.define(symbol.apply(Vec::new()), field);
-    }
-
-    /// Goes to the handler, in this call or an outer one.
-    pub(super) fn throw(&mut self, state: &mut State<'p>, thrown: Word) -> Step {
-        self.escape(state, &thrown);
-        let (world, class) = (self.catalog.world, descriptor::class_of(&thrown.field));
-        loop {
-            let (body, at) = (state.frame().listing.body, state.frame().at);
-            for handler in body.handlers.iter().filter(|handler| handler.covered.contains(&at)) {
-                let catches = match handler.class.map(|caught| world.name(caught)) {
-                    Some(caught)
-                        if !class.is_some_and(|own| world.program.is_subtype(own, caught)) =>
-                    {
-                        Catalog::is_of(caught, &thrown.term)
-                    }
-                    _ => Term::bool(true),
-                };
-                self.fork(state, &catches, |_, state| {
-                    let frame = state.frame();
-                    frame.at = handler.target;
-                    frame
-                        .values
-                        .extend(handler.exception.map(|exception| (exception, thrown.clone())));
-                    Ok(())
-                })?;
-            }
-            self.finish(state, None, true)?;
-            state.frames.pop();
+        let constant = symbol.apply(Vec::new());
+        if !state.known.constants.contains(&constant) {
+            let differs = state.known.constants.iter().map(|other| other.equals(&constant).not());
+            state.assume(&Term::all(differs.collect::<Vec<_>>()))?;
+            state.known.constants.push(constant.clone());
         }
+        state.define(constant, field);
+        Ok(())
     }
 }
