@@ -324,6 +324,12 @@ impl<'w> Code<'w> {
             || method.is_main()
     }
 
+    /// Whether it has just one method. Other code may run that at once, whereas it keeps a listener with several.
+    pub(super) fn is_function(&self, kind: Kind) -> bool {
+        let methods = self.virtual_methods(kind).into_iter();
+        methods.filter(|&id| !self.methods[id].has_flag(Flags::BRIDGE)).count() == 1
+    }
+
     /// The methods that a kind declares, and that code with an object of it can call.
     pub(super) fn virtual_methods(&self, kind: Kind) -> Vec<Id> {
         match kind {

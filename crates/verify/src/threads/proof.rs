@@ -157,9 +157,7 @@ impl<'s> Search<'s> {
     /// From now on, any code may have an object of this kind.
     fn escape(&mut self, kind: Kind, is_under_lock: bool) {
         let methods = self.analysis.code.virtual_methods(kind);
-        // Other code may run a function at once. An object with more methods is a listener, which it keeps.
-        let is_written = |&&id: &&Id| !self.analysis.code.methods[id].has_flag(Flags::BRIDGE);
-        if is_under_lock && methods.iter().filter(is_written).count() == 1 {
+        if is_under_lock && self.analysis.code.is_function(kind) {
             self.proof.under_lock.extend(&methods);
         }
         if self.escaped.insert(kind) {

@@ -4,10 +4,11 @@ use super::Search;
 use super::state::{Hold, State};
 use super::symbols::{Identity, Range, Symbol, Term, Trust};
 use crate::threads::code::{Id, Kind};
-use crate::threads::rules::Atom;
+use crate::threads::rules::{Atom, Rule};
 use crate::threads::starts::Start;
 use rustc_hash::FxHashSet;
 use std::collections::VecDeque;
+use threadcheck_contracts::Mode;
 use threadcheck_flow::ir::Value;
 use threadcheck_reader::class::Flags;
 use threadcheck_reader::descriptor;
@@ -35,6 +36,13 @@ impl Search<'_> {
             open.chain(stated).filter(|&id| self.relevance.may_lead_to_doubt(id)).collect();
         entries.sort_by_cached_key(|&id| (!code.is_public(id), id));
         entries
+    }
+
+    /// Whether it is a function that other code may run at once, and no path has made it without a lock.
+    fn is_made_only_under_lock(&self, id: Id) -> bool {
+        let code = self.analysis.code;
+        code.hidden_owner(id)
+            .is_some_and(|kind| code.is_function(kind) && self.made.get(&kind) != Some(&true))
     }
 
     /// Whether the inputs may hold a lock whenever the method runs, so that it may rely on that.
@@ -79,7 +87,7 @@ impl Search<'_> {
         let mut state = State {
             thread: self.analysis.lasting(start.knowledge()).after_taking([true; 2]),
             is_thread_chosen: is_public,
-            may_hold_more: self.may_rely_on_lock(id),
+            may_hold_more: self.may_rely_on_lock(id) || self.is_made_only_under_lock(id),
             ..State::default()
         };
         let arguments = self.arguments(&mut state, id, is_public);
@@ -94,6 +102,9 @@ impl Search<'_> {
                 let Some(path) = atom.path() else { continue };
                 let lock = self.object_at(&mut state, path, &arguments)?;
                 state.take(hold, lock);
+                if rules.len() == 1 && !matches!(requirement.rule, Rule::Compound(Mode::And, _)) {
+                    state.alternatives.push((hold, lock));
+                }
             }
         }
         for requirement in rules.iter() {

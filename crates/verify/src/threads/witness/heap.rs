@@ -24,6 +24,9 @@ impl Search<'_> {
             is_custom,
             ..Symbol::new(Trust::Fixed, Range::object())
         });
+        if let Some(kind) = kind.filter(|_| !state.frame.is_excused) {
+            *self.made.entry(kind).or_default() |= state.is_bare();
+        }
         let Some(Kind::Class(class)) = kind else { return object };
         for class in code
             .world

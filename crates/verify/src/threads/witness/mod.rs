@@ -15,7 +15,7 @@ mod statements;
 mod symbols;
 
 use super::Analysis;
-use super::code::Id;
+use super::code::{Id, Kind};
 use super::proof::{Proof, SiteId};
 use super::rules::{Atom, Rule};
 use relevance::Relevance;
@@ -59,6 +59,8 @@ struct Search<'s> {
     /// For each statement, whether a lock is held on some paths to it and not on others.
     conditional: FxHashMap<Id, Vec<bool>>,
     witnesses: FxHashMap<SiteId, Witness>,
+    /// The hidden kinds that some path has made, each with whether one held no lock then.
+    made: FxHashMap<Kind, bool>,
 
     // The rest is about the current entry.
     /// How a chain ends.
@@ -90,6 +92,7 @@ pub(super) fn search<'s>(
         situations: vec![FxHashSet::default(); code.methods.len()],
         conditional: FxHashMap::default(),
         witnesses: FxHashMap::default(),
+        made: FxHashMap::default(),
         origin: String::new(),
         pending: Vec::new(),
         symbols: Symbols::default(),
@@ -101,22 +104,44 @@ pub(super) fn search<'s>(
         thread_names: FxHashMap::default(),
         starting: None,
     };
-    for entry in search.entries() {
-        (search.symbols, search.frames, search.visits, search.thread_names) = Default::default();
-        (search.detours, search.steps) = Default::default();
-        search.add_aim(entry);
-        let state = search.start(entry);
-        search.pending.extend(state);
-        while let Some(mut state) = search.pending.pop() {
-            while let Some(next) = search.step(state) {
+    // A lambda or an anonymous class can be called only if some path makes it.
+    let mut waiting = search.entries();
+    loop {
+        let can_be_called = |&id: &Id| {
+            let is_member = code.methods[id]
+                .class
+                .summary
+                .nesting
+                .as_ref()
+                .is_some_and(|nesting| nesting.is_member);
+            code.hidden_owner(id).is_none_or(|kind| {
+                search.made.contains_key(&kind)
+                    || is_member && matches!(kind, Kind::Class(_)) && !code.is_function(kind)
+            })
+        };
+        let ready: Vec<Id>;
+        (ready, waiting) = waiting.into_iter().partition(can_be_called);
+        if ready.is_empty() {
+            return search.witnesses;
+        }
+        ready.into_iter().for_each(|entry| search.run(entry));
+    }
+}
+
+impl Search<'_> {
+    fn run(&mut self, entry: Id) {
+        (self.symbols, self.frames, self.visits, self.thread_names) = Default::default();
+        (self.detours, self.steps) = Default::default();
+        self.add_aim(entry);
+        let state = self.start(entry);
+        self.pending.extend(state);
+        while let Some(mut state) = self.pending.pop() {
+            while let Some(next) = self.step(state) {
                 state = next;
             }
         }
     }
-    search.witnesses
-}
 
-impl Search<'_> {
     /// Notes a call that is searched for its sites, and returns its number.
     fn add_aim(&mut self, method: Id) -> usize {
         let length = self.analysis.code.methods[method].body().statements.len();

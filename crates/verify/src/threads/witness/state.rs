@@ -70,6 +70,8 @@ pub(super) struct State {
     pub(super) fields: Vec<(Term, Step, Term)>,
     /// Each with how often.
     pub(super) held: Vec<(Hold, Term, usize)>,
+    /// Those of them of which the caller of the entry needs to hold only one.
+    pub(super) alternatives: Vec<(Hold, Term)>,
     /// Whether the thread may hold locks that are not among those.
     pub(super) may_hold_more: bool,
     /// The same for `Lock`s alone, as a call cannot leave a monitor held.
@@ -99,6 +101,19 @@ impl State {
     pub(super) fn release(&mut self, hold: Hold, object: Term) -> Option<()> {
         self.held.iter_mut().find(|(own, held, _)| (*own, *held) == (hold, object))?.2 -= 1;
         self.held.retain(|&(_, _, count)| count > 0);
+        if !self.holds(hold, object) && self.alternatives.contains(&(hold, object)) {
+            // So this is the one that the caller held.
+            for (hold, other) in std::mem::take(&mut self.alternatives) {
+                self.release(hold, other);
+            }
+        }
         Some(())
+    }
+
+    /// Whether it is sure to hold no lock.
+    pub(super) fn is_bare(&self) -> bool {
+        !self.may_hold_more
+            && !self.may_hold_lock
+            && self.held.iter().all(|held| held.0 == Hold::Building)
     }
 }

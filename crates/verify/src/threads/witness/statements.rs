@@ -168,6 +168,12 @@ impl Search<'_> {
             Op::Number { .. } => Some(self.symbols.fresh(Trust::Fixed, "D")),
             Op::Binary { operator, left, right, .. } => {
                 let operands = [left, right].map(|value| self.term(&state, value));
+                if is_integer(right)
+                    && matches!(operator, Arithmetic::Divide | Arithmetic::Remainder)
+                {
+                    // The path goes on only if the divisor is not zero.
+                    self.dereference(&mut state, operands[1]);
+                }
                 match self.arithmetic(&mut state, operator, left.type_of(), operands) {
                     None => {
                         return self.throw(state, code.world.id("java/lang/ArithmeticException"));
