@@ -398,11 +398,10 @@ impl<'e> Effects<'e> {
             if summaries().flat_map(Summary::exits).all(|exit| exit.released.is_empty()) {
                 let mut after = before;
                 if summaries().flat_map(Summary::exits).any(Locks::may_hold_any) {
-                    after.admit_more();
+                    let is_nearby =
+                        |&callee: &Id| self.leaves_lock(callee) && code.are_neighbours(id, callee);
+                    after.admit_more(callees.inputs.iter().any(is_nearby));
                 }
-                let is_nearby =
-                    |&callee: &Id| self.leaves_lock(callee) && code.are_neighbours(id, callee);
-                after.holds_at_times |= callees.inputs.iter().any(is_nearby);
                 return (Some(after.clone()), Some(after));
             }
         }
@@ -480,7 +479,7 @@ impl<'e> Effects<'e> {
             } else {
                 // A stamp that could not be converted is still held.
                 if operation.tries.is_some() && !releases.is_empty() {
-                    case.lose_track();
+                    case.admit_more(true);
                 }
             }
             Some(case)

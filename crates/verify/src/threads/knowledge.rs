@@ -115,8 +115,8 @@ impl Knowledge {
     pub(super) fn after(&self, code: &Code<'_>, locks: &Locks) -> Self {
         let held = || locks.certain.held.keys();
         let takes = [
-            locks.may_hold_more || held().any(|atom| matches!(atom, Atom::Monitor(_))),
-            locks.may_hold_more || held().any(|atom| matches!(atom, Atom::Lock(_))),
+            locks.certain.may_hold_more || held().any(|atom| matches!(atom, Atom::Monitor(_))),
+            locks.certain.may_hold_more || held().any(|atom| matches!(atom, Atom::Lock(_))),
         ];
         let is_released =
             |atom: &Atom| locks.released.keys().any(|lock| code.may_be_same(atom, lock));

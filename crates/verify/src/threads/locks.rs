@@ -26,10 +26,26 @@ pub(super) struct Certain {
     pub(super) tested: BTreeMap<Atom, bool>,
     /// The objects that it has found to be the same, as in `if (node.owner != this) throw`.
     pub(super) same: BTreeSet<[Path; 2]>,
+    /// Whether some path has taken a lock that is not among the certain ones.
+    pub(super) may_hold_more: bool,
+    /// The same without what only some override of a method such as `Runnable.run` may do. No proof
+    /// rests on it. It tells where a refutation is in doubt.
+    pub(super) holds_at_times: bool,
 }
 
 impl Certain {
+    /// A lock that has been taken is no longer among the certain ones.
+    pub(super) fn lose_track(&mut self) {
+        self.may_hold_more = true;
+        self.holds_at_times = true;
+    }
+
     fn join(&mut self, other: &Self) {
+        self.may_hold_more |= other.may_hold_more;
+        self.holds_at_times |= other.holds_at_times;
+        if self.held != other.held {
+            self.lose_track();
+        }
         self.held.retain(|atom, count| {
             *count = other.held.get(atom).map_or(0, |&theirs| theirs.min(*count));
             *count > 0
@@ -39,6 +55,9 @@ impl Certain {
     }
 
     fn forget(&mut self, is_stale: impl Fn(&Atom) -> bool) {
+        if self.held.keys().any(&is_stale) {
+            self.lose_track();
+        }
         self.held.retain(|atom, _| !is_stale(atom));
         self.tested.retain(|atom, _| !is_stale(atom));
         self.same.retain(|pair| !pair.iter().any(|path| is_stale(&Atom::Building(path.clone()))));
@@ -57,11 +76,6 @@ pub(super) struct Locks {
     implied: BTreeMap<(Value, bool), Certain>,
     /// The locks that it may have released without having taken them, with how often.
     pub(super) released: BTreeMap<Atom, u8>,
-    /// Whether some path has taken a lock that is not among the certain ones.
-    pub(super) may_hold_more: bool,
-    /// The same without what only some override of a method such as `Runnable.run` may do. No proof
-    /// rests on it. It tells where a refutation is in doubt.
-    pub(super) holds_at_times: bool,
 }
 
 impl Fact for Locks {
@@ -70,11 +84,6 @@ impl Fact for Locks {
             return false;
         }
         let before = self.clone();
-        self.may_hold_more |= other.may_hold_more;
-        self.holds_at_times |= other.holds_at_times;
-        if self.certain.held != other.certain.held {
-            self.lose_track();
-        }
         self.certain.join(&other.certain);
         self.implied.retain(|key, certain| {
             other.implied.get(key).map(|theirs| certain.join(theirs)).is_some()
@@ -93,7 +102,11 @@ impl Locks {
     /// After code that may have done anything.
     pub(super) fn unknown() -> Self {
         let released = [(any_lock(), MOST_COUNTED)].into();
-        Self { released, may_hold_more: true, ..Self::default() }
+        Self {
+            released,
+            certain: Certain { may_hold_more: true, ..Certain::default() },
+            ..Self::default()
+        }
     }
 
     fn each_case(&mut self, change: impl FnMut(&mut Certain)) {
@@ -105,35 +118,30 @@ impl Locks {
     }
 
     pub(super) fn may_hold_any(&self) -> bool {
-        self.may_hold_more || !self.certain.held.is_empty()
+        self.certain.may_hold_more || !self.certain.held.is_empty()
     }
 
     /// Whether it holds a lock on some path that the code itself shows.
     pub(super) fn seems_to_hold_any(&self) -> bool {
-        self.holds_at_times || !self.certain.held.is_empty()
-    }
-
-    /// A lock that has been taken is no longer among the certain ones.
-    pub(super) fn lose_track(&mut self) {
-        self.may_hold_more = true;
-        self.holds_at_times = true;
+        self.certain.holds_at_times || !self.certain.held.is_empty()
     }
 
     /// After code that may have taken any lock.
-    pub(super) fn admit_more(&mut self) {
-        self.may_hold_more = true;
-        self.each_case(Certain::forget_denials);
+    pub(super) fn admit_more(&mut self, is_shown_by_code: bool) {
+        self.each_case(|case| {
+            case.may_hold_more = true;
+            case.holds_at_times |= is_shown_by_code;
+            case.forget_denials();
+        });
     }
 
     pub(super) fn take(&mut self, lock: &Atom) {
-        if !lock.is_named() {
-            self.lose_track();
-        }
         self.each_case(|case| {
             case.forget_denials();
-            if lock.is_named() {
-                let count = case.held.entry(lock.clone()).or_default();
-                *count = MOST_COUNTED.min(*count + 1);
+            if lock.is_named() && case.held.get(lock) != Some(&MOST_COUNTED) {
+                *case.held.entry(lock.clone()).or_default() += 1;
+            } else {
+                case.lose_track();
             }
         });
     }
@@ -168,9 +176,6 @@ impl Locks {
     }
 
     pub(super) fn forget(&mut self, is_stale: impl Fn(&Atom) -> bool) {
-        if self.certain.held.keys().any(&is_stale) {
-            self.lose_track();
-        }
         self.each_case(|case| case.forget(&is_stale));
     }
 
@@ -195,6 +200,8 @@ impl Locks {
             *own = count.max(*own);
         }
         self.certain.tested.extend(case.tested.clone());
+        self.certain.may_hold_more &= case.may_hold_more;
+        self.certain.holds_at_times &= case.holds_at_times;
     }
 
     /// Does what a callee has done. `rename` gives this method's name for a path of the callee's.
@@ -208,10 +215,9 @@ impl Locks {
             let lock = lock.renamed(rename);
             (0..count).for_each(|_| self.take(&lock));
         }
-        if callee.may_hold_more {
-            self.admit_more();
+        if callee.certain.may_hold_more {
+            self.admit_more(callee.certain.holds_at_times);
         }
-        self.holds_at_times |= callee.holds_at_times;
         for (atom, &answer) in &callee.certain.tested {
             self.learn(&atom.renamed(rename), answer);
         }
@@ -232,8 +238,6 @@ impl Locks {
         if exit.certain.held.len().max(exit.certain.tested.len()) > MOST_NAMED {
             exit.forget(|atom| atom.path().is_some());
         }
-        exit.may_hold_more |= self.may_hold_more;
-        exit.holds_at_times |= self.holds_at_times;
         for (lock, count) in self.released.iter().filter(|(atom, _)| is_lock(atom)) {
             // A recursive method could make its paths longer without end.
             let is_long = lock.path().is_some_and(|path| path.steps.len() > MOST_COUNTED.into());

@@ -263,7 +263,7 @@ impl<'s> Search<'s> {
                 self.judge((id, Some(number)), &site.requirements, knowledge, &rename, origin);
             }
             let is_under_lock =
-                locks.holds_at_times || !locks.released.is_empty() || knowledge.has_lock();
+                locks.certain.holds_at_times || !locks.released.is_empty() || knowledge.has_lock();
             let is_stored =
                 matches!(method.body().statements[*at].op, Op::Field { .. } | Op::Static { .. });
             let let_out = match method.body().statements[*at].op {

@@ -172,7 +172,7 @@ impl Search<'_> {
     fn is_conditionally_locked(&mut self, frame: &Frame) -> bool {
         let read = || {
             let states = self.analysis.effects.states(frame.method).into_iter();
-            states.map(|locks| locks.is_none_or(|locks| locks.holds_at_times)).collect()
+            states.map(|locks| locks.is_none_or(|locks| locks.certain.holds_at_times)).collect()
         };
         frame.is_conditionally_locked
             || self.conditional.entry(frame.method).or_insert_with(read)[frame.at]
