@@ -57,7 +57,15 @@ pub const PACKAGE_RULES: Case = Case {
     exit_code: 0,
 };
 
-pub const CASES: [Case; 5] = [INNER_ARCHIVES, JARS, PATTERNS, SITES, PACKAGE_RULES];
+pub const CALL_CHAINS: Case = Case {
+    name: "Calls in each of two chains, for `verify`",
+    generate: call_chains,
+    size: 10_000,
+    arguments: "verify classes --no-cache",
+    exit_code: 1,
+};
+
+pub const CASES: [Case; 6] = [INNER_ARCHIVES, JARS, PATTERNS, SITES, PACKAGE_RULES, CALL_CHAINS];
 
 /// A class with one method, `static void m() {}`, and no other member (JVMS 4.1).
 pub fn class(name: &str, superclass: &str) -> Vec<u8> {
@@ -150,6 +158,22 @@ fn sites(folder: &Path, size: usize) -> Result<()> {
         writeln!(log, "{{\"version\":1,{}", &record.to_string()[1..])?;
     }
     Ok(log.flush()?)
+}
+
+/// Each chain of private methods ends at a guarded field. Only the first begins with the lock.
+fn call_chains(folder: &Path, size: usize) -> Result<()> {
+    let mut source = String::from("@interface GuardedBy { String value(); }\n");
+    for (class, modifier) in [("Locked", "synchronized"), ("Unlocked", "")] {
+        let links: String =
+            (0..size).map(|n| format!("private void m{n}() {{ m{}(); }}\n", n + 1)).collect();
+        source += &format!(
+            "class {class} {{ @GuardedBy(\"this\") int count; {modifier} void start() {{ m0(); }}\n\
+             {links}private void m{size}() {{ count = 1; }} }}\n"
+        );
+    }
+    fs::write(folder.join("Chains.java"), source)?;
+    let mut javac = crate::tools::Jdk::own()?.tool("javac");
+    crate::output(javac.current_dir(folder).args(["-d", "classes", "Chains.java"])).map(drop)
 }
 
 fn package_rules(folder: &Path, size: usize) -> Result<()> {

@@ -104,7 +104,7 @@ final class Contracts {
                 subjects.addAll(List.of(Formula.name(name + "'"), Formula.name(name + "'")));
             }
         }
-        if (Generator.HAS_NEW_SYNTAX && method.has(Parameter.Kind.ARRAY)) {
+        if (method.has(Parameter.Kind.ARRAY)) {
             Formula after = Formula.name("array'");
             Formula index = Formula.ForEachIndex.INDEX;
             Formula before = Formula.name("array");
@@ -192,7 +192,7 @@ final class Contracts {
     private Formula guard(Formula claim, Map<String, Object> witness) {
         List<Formula> facts = facts(witness);
         List<Formula> conditions = new ArrayList<>();
-        if (Generator.HAS_NEW_SYNTAX && witness.get("array") instanceof int[] elements) {
+        if (witness.get("array") instanceof int[] elements) {
             conditions.add(Formula.name("array").with("!=", Formula.NULL));
             conditions.add(new Formula.Length(Formula.name("array")).with("==", elements.length));
         }
@@ -216,7 +216,7 @@ final class Contracts {
         for (String name : inputNames()) {
             if (witness.get(name) instanceof BigInteger) inputs.add(Formula.name(name));
         }
-        if (Generator.HAS_NEW_SYNTAX && witness.get("array") instanceof int[] elements) {
+        if (witness.get("array") instanceof int[] elements) {
             for (int i = 0; i < elements.length; i++)
                 inputs.add(new Formula.Element(Formula.name("array"), Formula.number(i)));
         }

@@ -2,9 +2,6 @@ import java.util.List;
 
 /** Makes the code of a program and its preconditions. {@link Contracts} adds the rest after the runs. */
 final class Generator {
-    /** With {@code -Dnew=false}, formulas have no {@code @AbstractInt} and nothing of an array parameter. */
-    static final boolean HAS_NEW_SYNTAX = Boolean.parseBoolean(System.getProperty("new", "true"));
-
     private Generator() {}
 
     static Program program(long seed) {
@@ -52,7 +49,6 @@ final class Generator {
         String type = body.dice.chance(70)
                 ? "int"
                 : body.dice.pick("long", "boolean", "double", "float", "char", "byte", "int[]");
-        if (type.equals("int[]") && !HAS_NEW_SYNTAX) type = "void";
         body.method.returnType = type;
         switch (type) {
             case "int" -> body.line("return t;");

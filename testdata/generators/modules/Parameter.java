@@ -113,7 +113,7 @@ record Parameter(Kind kind, List<Formula> requirements, List<Object> values, boo
     }
 
     private static Parameter array(Dice dice) {
-        if (!Generator.HAS_NEW_SYNTAX || dice.chance(35)) {
+        if (dice.chance(35)) {
             return reference(
                     Kind.ARRAY, dice, false, new int[0], new int[] {1}, new int[] {0, 1}, new int[] {2, -1, 5});
         }

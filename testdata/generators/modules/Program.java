@@ -87,7 +87,7 @@ final class Program {
         invariants.add(x.between(0, 2));
         invariants.add(x.with("==", Formula.name("y")));
         if (dice.chance(40)) abstractions.add(new Abstraction("AbstractBoolean", "Low", x.with("<", 1)));
-        if (dice.chance(60) && Generator.HAS_NEW_SYNTAX) {
+        if (dice.chance(60)) {
             abstractions.add(new Abstraction("AbstractInt", "Size", x));
             if (dice.chance(25))
                 abstractions.add(

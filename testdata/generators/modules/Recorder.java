@@ -57,8 +57,8 @@ final class Recorder implements BiConsumer<String, Object[]> {
         Map<String, Object> values = new HashMap<>(frame.values());
         program.abstractNames().forEach(name -> values.put(name + "'", state.get(name)));
         for (int i = 0; i < frame.arguments().length; i++) {
-            if (frame.arguments()[i] instanceof int[] array)
-                values.put(frame.method().parameters.get(i).name() + "'", array.clone());
+            Object afterwards = frame.arguments()[i] instanceof int[] array ? array.clone() : null;
+            values.put(frame.method().parameters.get(i).name() + "'", afterwards);
         }
         values.put("result", instance.valueOf(result));
         events.add(new Event.Left(frame.method(), values, state, isNormal, frame.wasConsistent()));

@@ -72,3 +72,8 @@ fn a_chain_of_supertypes_past_the_limit_is_refused_in_any_order() {
         }
     }
 }
+
+#[test]
+fn chains_of_ten_thousand_calls_are_proved_and_refuted() {
+    run(&growth::CALL_CHAINS).1.says("1 proved, 1 refuted").says("more calls");
+}

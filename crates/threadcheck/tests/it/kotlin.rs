@@ -41,6 +41,15 @@ fn each_call_is_checked_once_and_inlined_copies_stay_whole() {
 }
 
 #[test]
+fn guarded_properties_are_verified() {
+    let project = project();
+    let source = testdata("kotlin/Guarded.kt");
+    kotlinc(&project, "classes", &[], &source);
+    let report = project.threadcheck_with_libraries("verify classes --format json").exits(1).json();
+    crate::verdicts::compare_with_comments(&source, &report);
+}
+
+#[test]
 fn a_predicate_in_an_object_is_told_to_be_static() {
     let project = project();
     let source = "object Rules { fun check(self: Any?) = true }

@@ -42,4 +42,5 @@ mod reports;
 mod scala;
 mod slices;
 mod unchecked;
+mod verdicts;
 mod verify;

@@ -168,8 +168,7 @@ fn classes_that_were_thinned_for_one_start_report_any_other() {
 fn a_call_that_only_a_run_can_check_is_unknown_until_it_is_accepted() {
     let project = Project::new();
     let source = "class Maybe { @threadcheck.predicates.OnlyEventThread static void draw() {}
-        static void sometimes(boolean now) { if (now) draw(); }
-        public static void main(String[] a) { sometimes(a.length == 0); } }";
+        static void sometimes(boolean now) { if (now) draw(); } }";
     project.javac("classes", &[("Maybe", source)]);
     project
         .threadcheck("verify classes")

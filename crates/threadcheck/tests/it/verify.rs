@@ -103,52 +103,6 @@ fn linked_names() -> Vec<String> {
 
 cases!(linked, check_linked, linked_names(), [Doubly, Singly, Skipping, Tree]);
 
-/// Compares the verdicts with the comments beside the code, and returns the report.
-fn check_comments(name: &str) -> serde_json::Value {
-    let source = testdata(&format!("verify/{name}.java"));
-    let report =
-        verify(&compiled(std::slice::from_ref(&source)), "classes --format json").exits(1).json();
-    let refuted = report["findings"]
-        .as_array()
-        .unwrap()
-        .iter()
-        .map(|own| format!("{} {}", own["message"].as_str().unwrap(), own["chain"]));
-    let mut told: Vec<_> = refuted
-        .chain(report["unknown"].as_array().unwrap().iter().map(|own| own.as_str().unwrap().into()))
-        // The summary counts these.
-        .filter(|own| !own.ends_with("only a run can check it") && !own.contains("left unchecked"))
-        .collect();
-    let (text, mut missing) = (fs::read_to_string(source).unwrap(), Vec::new());
-    for (number, line) in (1..).zip(text.lines()).skip(1) {
-        let Some((verdict, words)) =
-            line.split_once(" // ").and_then(|(_, comment)| comment.split_once(": "))
-        else {
-            continue;
-        };
-        // What is about a whole class has no line.
-        let class = line.strip_prefix("final class ").and_then(|rest| rest.split(' ').next());
-        let place = class.map_or(format!(".java:{number}): {verdict}"), |class| {
-            format!("{class} ({name}.java): {verdict}")
-        });
-        missing.extend(
-            (!told.iter().any(|own| own.contains(&place) && own.contains(words))).then_some(line),
-        );
-        told.retain(|own| !own.contains(&place));
-    }
-    assert!(missing.is_empty() && told.is_empty(), "missing: {missing:#?}\nunexpected: {told:#?}");
-    report
-}
-
-#[test]
-fn overflow_escapes_callbacks_frames_and_overrides() {
-    assert!(check_comments("Framework")["assumed"].to_string().contains("the lemma `count < 10`"));
-}
-
-#[test]
-fn threading_rules_are_followed_through_calls_locks_and_hand_offs() {
-    insta::assert_snapshot!(check_comments("Threading")["summary"].as_str().unwrap());
-}
-
 #[test]
 fn faults_point_into_the_formula() {
     let project = compiled(&[testdata("errors/Formulas.java")]);

@@ -347,17 +347,30 @@ impl<'w> Code<'w> {
         if method.lambda().is_some() {
             return vec![method.symbol];
         }
-        let (name, descriptor) = (method.summary().name(), method.summary().descriptor());
-        let declares = |class: &&NameId| {
-            self.world.program.class_by_id(**class).is_some_and(|class| {
-                class
-                    .method_index(name, descriptor)
-                    .is_some_and(|at| class.methods[at].is_virtual())
-            })
-        };
-        let above = self.world.lineage(method.class.name).0.iter().skip(1);
-        let above = above.filter(|_| method.is_virtual()).filter(declares);
-        above.map(|&owner| Symbol { owner, ..method.symbol }).collect()
+        let own = method.summary();
+        if !method.is_virtual() {
+            return Vec::new();
+        }
+        let bridges = method.class.summary.methods.iter().filter(|bridge| {
+            bridge.bridges_to.as_ref().is_some_and(|to| own.is(&to.name, &to.descriptor))
+        });
+        let mut all = Vec::new();
+        for signature in bridges.chain([own]).map(MemberSummary::descriptor) {
+            let declares = |class: &&NameId| {
+                self.world.program.class_by_id(**class).is_some_and(|class| {
+                    class
+                        .method_index(own.name(), signature)
+                        .is_some_and(|at| class.methods[at].is_virtual())
+                })
+            };
+            let above = self.world.lineage(method.class.name).0.iter().skip(1).filter(declares);
+            all.extend(above.map(|&owner| Symbol {
+                owner,
+                descriptor: self.world.id(signature),
+                ..method.symbol
+            }));
+        }
+        all
     }
 
     /// Whether a call may run the JDK's code, on an object whose class the inputs know.

@@ -6,8 +6,8 @@ use std::cell::RefCell;
 use std::rc::Rc;
 use threadcheck_flow::ir::{Op, Symbol, Value};
 use threadcheck_flow::jdk::Fact;
-use threadcheck_reader::NameId;
 use threadcheck_reader::class::Flags;
+use threadcheck_reader::{NameId, descriptor};
 
 /// Leads from one object to another. It is a field, a side of a lock, or a class's own object.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -43,6 +43,8 @@ pub(super) struct Field {
     pub(super) is_tracked: bool,
     /// Whether it is stable, and gets an object that was made for it alone.
     pub(super) is_unique: bool,
+    /// The class that it is declared to hold.
+    pub(super) class: Option<NameId>,
     /// The kind of all that it is given.
     pub(super) kind: Option<Kind>,
     pub(super) writes: Vec<Write>,
@@ -152,7 +154,9 @@ impl Code<'_> {
             method.ops().filter(|(_, op)| lets_out(op)).count() == 1
         };
         let is_unique = kind.is_some() && writes.iter().all(is_stored_once);
-        Field { is_input: true, is_final, is_stable, is_tracked, is_unique, kind, writes }
+        let class = descriptor::class_of(self.world.name(symbol.descriptor))
+            .map(|class| self.world.id(class));
+        Field { is_input: true, class, is_final, is_stable, is_tracked, is_unique, kind, writes }
     }
 
     fn write_at(&self, id: Id, at: usize, declared: &threadcheck_flow::Field) -> Option<Write> {

@@ -101,7 +101,12 @@ impl Search<'_> {
     pub(super) fn have_unrelated_classes(&self, state: &State, one: Term, other: Term) -> bool {
         let code = self.analysis.code;
         let class = |term| {
-            let name = *state.classes.get(&term)?;
+            let name = match self.symbols.identity(term) {
+                Identity::At(_, step) if !state.classes.contains_key(&term) => {
+                    code.field(step).class?
+                }
+                _ => *state.classes.get(&term)?,
+            };
             Some((
                 name,
                 code.world.program.class_by_id(name).filter(|_| code.world.lineage(name).1)?,

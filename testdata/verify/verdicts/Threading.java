@@ -1,4 +1,4 @@
-// A line with `// refuted:` gets that verdict, with those words.
+// Rules of methods, through calls, locks and hand-offs.
 import java.awt.EventQueue;
 import java.util.concurrent.Executor;
 import java.util.concurrent.locks.ReentrantLock;
@@ -24,14 +24,14 @@ public class Threading {
     private static void helper() { paint(); } // refuted: it is the body of a new thread
     private static void onUi() { load(); }
     private static boolean isUi() { return EventQueue.isDispatchThread(); }
-    private static void either(boolean direct) { if (direct) paint(); }
+    private static void either(boolean direct) { if (direct) paint(); } // unknown: Threading.background
 
     @OnlyEventThread static void click() {
         onUi();
         fetch(); // refuted: Threading.click() has @OnlyEventThread
     }
 
-    @OnlyThreadWithName("worker") static void work() { load(); }
+    @OnlyThreadWithName("worker") static void work() { load(); } // unknown: @UiOrLoader
 
     @NotEventThread @OnlyThreadWithName("worker") static void compound() { load(); } // refuted: @UiOrLoader
 
@@ -41,7 +41,7 @@ public class Threading {
         either(false);
         EventQueue.invokeLater(() -> paint());
         EventQueue.invokeLater(() -> fetch()); // refuted: it is handed to the event thread
-        executor.execute(() -> paint());
+        executor.execute(() -> paint()); // unknown: @OnlyEventThread
         new Thread(() -> load(), "loader").start();
         new Thread(() -> helper()).start();
     }
@@ -49,10 +49,10 @@ public class Threading {
     void locks(Threading other) {
         synchronized (this) {
             update();
-            other.update();
+            other.update(); // unknown: @OnlySynchronizedThis
             announce(); // refuted: @NotSynchronizedThis
         }
-        announce();
+        announce(); // unknown: other code can call it
         lock.lock();
         try { count(); } finally { lock.unlock(); }
         if (lock.tryLock()) { count(); lock.unlock(); }
@@ -63,7 +63,7 @@ public class Threading {
     }
 
     void neverBroken() {
-        EventQueue.invokeLater(new Thread(() -> paint()));
+        EventQueue.invokeLater(new Thread(() -> paint())); // unknown: @OnlyEventThread
         new Thread(() -> { demandUi(); paint(); }).start();
     }
 

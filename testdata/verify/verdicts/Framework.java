@@ -1,4 +1,4 @@
-// A line with `// refuted:` or `// unknown:` gets that verdict, with those words. All else is proved.
+// Overflow, escapes, callbacks, frames and overrides in modules.
 import threadcheck.verify.*;
 
 @Verified(Plugin.THEOREM)
