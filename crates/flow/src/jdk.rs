@@ -53,6 +53,8 @@ pub enum Fact {
     CalledOnEventThread,
     CalledInBackground,
     FiresEvents,
+    ChangesDocument,
+    CalledByDocument,
     RunsAtOnce,
     Executes,
     Exits,

@@ -304,7 +304,13 @@ impl<'h> Scope<'_, 'h> {
             let mut scope =
                 Scope::private(heap, self.instance.as_ref(), own.is_per_instance, self.uses);
             scope.defining = [&self.defining[..], &[number]].concat();
-            let defined = match (scope.value(&definition.root), &own.element) {
+            let used_this = self.uses.borrow().this;
+            let value = scope.value(&definition.root);
+            // A formula that names some object's set is not for that about its own instance.
+            if offset != usize::MAX {
+                self.uses.borrow_mut().this = used_this;
+            }
+            let defined = match (value, &own.element) {
                 (Ok(Value::Set(set)), Some(_)) => Ok(set),
                 (Ok(Value::Plain(holds, _)), None)
                     if holds.sort == own.sort && own.sort == Sort::Bool =>

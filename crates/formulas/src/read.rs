@@ -284,7 +284,8 @@ impl<'p> Reader<'_, 'p> {
         let (program, world, mut exposed) = (catalog.program, catalog.world, Vec::new());
         for class in catalog.modules.iter().flat_map(|module| &module.classes) {
             let is_open = |field: &&MemberSummary| {
-                field.flags.any(Flags::PUBLIC | Flags::PROTECTED) && !field.flags.any(Flags::FINAL)
+                field.flags.any(Flags::PUBLIC | Flags::PROTECTED)
+                    && (!field.flags.any(Flags::FINAL) || catalog.can_be_owned(field.descriptor()))
             };
             exposed
                 .extend(class.fields.iter().filter(is_open).map(|field| Field::new(class, field)));

@@ -29,6 +29,11 @@ fn at_use(user: User<'_>, rule: &'static str, claim: String) -> Obligation {
 
 const UNVERIFIED: &str = "its class is not @Verified";
 
+/// A method of a module that has no annotations has a contract too: it changes nothing.
+fn is_relied_on(catalog: &Catalog<'_>, method: Method<'_>) -> bool {
+    catalog.contracts.contains_key(&method.key()) || catalog.module_of(&method.0.name).is_some()
+}
+
 /// Lambdas and method references that implement a method which callers rely on, and that no walk shows to keep it.
 fn functions<'p>(catalog: &Catalog<'p>, effects: &Effects<'p>) -> Vec<Gap> {
     let mut gaps = Vec::new();
@@ -36,9 +41,7 @@ fn functions<'p>(catalog: &Catalog<'p>, effects: &Effects<'p>) -> Vec<Gap> {
         effects.functions.iter().filter(|&&function| effects.verified_target(function).is_none())
     {
         for method in effects.implemented(function) {
-            if catalog.contracts.contains_key(&method.key())
-                || catalog.module_of(&method.0.name).is_some()
-            {
+            if is_relied_on(catalog, method) {
                 let claim = format!("the function keeps the contract of {}", method.name());
                 let why = "it does not just call a method of a @Verified class; write it as a lambda in one";
                 gaps.push((at_use(function.maker, "ensures", claim), why.into()));
@@ -173,7 +176,7 @@ pub(crate) fn find<'p>(catalog: &Catalog<'p>, effects: &Effects<'p>) -> Vec<Gap>
         }
         let interfaces = lineage.iter().filter(|above| above.is_interface());
         let declared = interfaces.flat_map(|above| methods(above));
-        for method in declared.filter(|method| catalog.contracts.contains_key(&method.key())) {
+        for method in declared.filter(|method| is_relied_on(catalog, *method)) {
             let member = method.member();
             let mut superclasses = lineage.iter().filter(|above| !above.is_interface());
             let heir = superclasses

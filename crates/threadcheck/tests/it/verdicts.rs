@@ -60,7 +60,12 @@ fn names() -> Vec<String> {
     files.iter().map(|file| file.file_stem().unwrap().display().to_string()).collect()
 }
 
-cases!(comments, check, names(), [Framework, Guarded, Ordinary, Pitfalls, Swing, Threading]);
+cases!(
+    comments,
+    check,
+    names(),
+    [Escaping, Framework, Guarded, Ordinary, Pitfalls, Sharing, Swing, Threading]
+);
 
 #[test]
 fn accessors_of_java_8_change_no_verdict() {

@@ -8,7 +8,7 @@ use super::state::{State, Step, Walker, Word};
 use threadcheck_flow::jdk;
 use threadcheck_formulas::catalog::Container;
 use threadcheck_formulas::heap::{INT, Part};
-use threadcheck_formulas::term::{Sort, Term};
+use threadcheck_formulas::term::{Role, Sort, Symbol, Term};
 use threadcheck_reader::Origin;
 use threadcheck_reader::class::Flags;
 use threadcheck_reader::descriptor::{self, OBJECT};
@@ -216,16 +216,21 @@ impl<'p> Walker<'_, 'p> {
         });
         match self.effects.keys(class.unwrap_or("java/lang/Object"), self.module) {
             Keys::Anything => return Ok(false),
-            Keys::Throw => self.may_throw(state, name)?,
+            Keys::Read(reach) => {
+                if reach.classes.iter().any(|class| self.module.has(class)) {
+                    self.show_invariants_at_call(state, name)?;
+                }
+                self.may_throw(state, name)?
+            }
             Keys::Nothing => {}
         }
         if !class.is_some_and(jdk::is_value) {
-            self.assumptions.insert("outside the inputs, the `hashCode`, `equals` and `compareTo` of a collection's keys return and do not call back, and no subclass adds an `equals` to a class of the inputs that has none".into());
+            self.assumptions.insert("outside the inputs, the `hashCode`, `equals` and `compareTo` of a collection's keys return and do not call back, and no subclass adds one to a class of the inputs that has none".into());
         }
         Ok(true)
     }
 
-    /// Whether an object of this type equals no other.
+    /// Whether an object of this type equals no other, and keeps its hash code.
     fn has_identity(&self, field: &str) -> bool {
         let Some(class) =
             descriptor::class_of(field).and_then(|class| self.catalog.program.class(class))
@@ -237,8 +242,9 @@ impl<'p> Walker<'_, 'p> {
             ["java/lang/Object", "java/lang/Enum"].contains(&&*method.0.name)
         });
         let is_overridden = self.effects.key_methods.iter().any(|method| {
-            method.member().name() != "hashCode"
-                && self.catalog.program.is_subtype(&method.0.name, &class.name)
+            let program = self.catalog.program;
+            program.is_subtype(&method.0.name, &class.name)
+                || program.is_subtype(&class.name, &method.0.name)
         });
         let is_ours = class.origin == Origin::Input || class.flags.any(Flags::FINAL);
         is_inherited && is_ours && !is_overridden && !class.is_interface()
@@ -323,7 +329,14 @@ impl<'p> Walker<'_, 'p> {
         }
         let is_stable = descriptor::class_of(&key.field).is_some_and(jdk::is_value);
         let has_any = state.heap.has(&Part::Size, &collection.term).equals(&Term::int(0)).not();
-        is_there.and(&Term::bool(is_stable)).or(&call.vague(state, "Z").and(&has_any))
+        if !is_stable {
+            return call.vague(state, "Z").and(&has_any);
+        }
+        // The answer for a value stays the same until something changes.
+        let name = format!("has equal after {}", state.heap.changes.len());
+        let role = Role::Vague("whether two objects are equal is not modelled".into());
+        let has_equal = Symbol { role, ..Symbol::new(name, 0, Sort::Bool) };
+        is_there.or(&has_equal.apply(vec![collection.term.clone(), key.term.clone()]).and(&has_any))
     }
 
     fn use_keys(

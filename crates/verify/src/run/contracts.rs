@@ -79,8 +79,7 @@ impl<'p> Walker<'_, 'p> {
         Ok(all)
     }
 
-    /// The module's methods may run, any number of times.
-    fn admit_calls(&mut self, state: &mut State<'p>, name: &str) -> Step {
+    pub(super) fn show_invariants_at_call(&mut self, state: &mut State<'p>, name: &str) -> Step {
         for Clause { text, term } in state.heap.invariants(self.instance.as_ref())? {
             let doubt = format!("{name} may call back into the module");
             self.note(
@@ -91,6 +90,12 @@ impl<'p> Walker<'_, 'p> {
                 Some(doubt),
             );
         }
+        Ok(())
+    }
+
+    /// The module's methods may run, any number of times.
+    fn admit_calls(&mut self, state: &mut State<'p>, name: &str) -> Step {
+        self.show_invariants_at_call(state, name)?;
         for extent in [Extent::Part(Part::Allocated, None), Extent::Own] {
             let stamp = state.next_stamp();
             state.heap.forget(extent, stamp);
@@ -130,7 +135,7 @@ impl<'p> Walker<'_, 'p> {
             || !self.effects.is_bound(&callee.0.name, callee) && callee.member().is_virtual()
         {
             self.assumptions.insert(format!(
-                "outside the inputs, {name} keeps its contract and does not call back"
+                "outside the inputs, {name} keeps its contract, does not call back, and throws only if the code that is known can"
             ));
         }
         self.relied_on.extend(self.module.has(&callee.0.name).then_some(callee));

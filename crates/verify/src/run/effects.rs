@@ -1,6 +1,6 @@
 //! Who can call, override and implement a method, and what is known of those of the JDK.
 
-use super::reach::{Keys, Reach};
+use super::reach::Reach;
 use crate::values::Values;
 use rustc_hash::FxHashMap;
 use std::cell::{OnceCell, RefCell};
@@ -40,7 +40,7 @@ pub(crate) struct Effects<'p> {
     pub(crate) functions: Vec<Function<'p>>,
     /// The `hashCode`, `equals` and `compareTo` methods of the inputs.
     pub(super) key_methods: Vec<Method<'p>>,
-    pub(super) any_keys: OnceCell<Keys>,
+    pub(super) key_reach: OnceCell<Rc<Reach>>,
     by_name: FxHashMap<&'p str, Vec<Method<'p>>>,
     /// Whether a class of the inputs can get what is printed.
     has_streams: bool,
@@ -64,7 +64,7 @@ impl<'p> Effects<'p> {
             users: FxHashMap::default(),
             functions: Vec::new(),
             key_methods: Vec::new(),
-            any_keys: OnceCell::new(),
+            key_reach: OnceCell::new(),
             by_name: FxHashMap::default(),
             has_streams: classes
                 .iter()
@@ -135,10 +135,23 @@ impl<'p> Effects<'p> {
 
     /// The methods of its interfaces that a function implements.
     pub(crate) fn implemented(&self, function: Function<'p>) -> Vec<Method<'p>> {
-        let Lambda { interface, name, descriptor, ref markers, .. } = *function.lambda;
-        let interfaces = markers.iter().chain([&interface]);
-        let own = interfaces.filter_map(|&owner| self.resolve(Symbol { owner, name, descriptor }));
-        own.flat_map(|method| [vec![method], self.catalog.overridden(method)].concat()).collect()
+        let (catalog, lambda) = (self.catalog, function.lambda);
+        let count = |signature| descriptor::parameters(signature).count();
+        let interfaces = lambda.markers.iter().chain([&lambda.interface]);
+        let classes =
+            interfaces.flat_map(|&interface| catalog.lineage(catalog.world.name(interface)));
+        let methods = classes
+            .filter(|class| class.is_interface())
+            .flat_map(|class| (0..class.methods.len()).map(move |at| Method(class, at)));
+        // Its class has bridges, which differ from its method in their types alone.
+        let is_implemented = |method: &Method<'p>| {
+            let (member, signature) = (method.member(), catalog.world.name(lambda.descriptor));
+            member.name() == catalog.world.name(lambda.name)
+                && (member.descriptor() == signature
+                    || member.flags.any(Flags::ABSTRACT)
+                        && count(member.descriptor()) == count(signature))
+        };
+        methods.filter(is_implemented).collect()
     }
 
     pub(super) fn functions_of(&self, method: Method<'p>) -> Vec<Function<'p>> {

@@ -41,6 +41,14 @@ impl<'p> Walker<'_, 'p> {
             .any(|own| own.0.origin == Origin::Input && self.effects.calls_back(own, self.module))
     }
 
+    /// The same, where code that is not followed counts too.
+    pub(super) fn may_be_initialised_late(&self, class: &str) -> bool {
+        let is_open = |own: Method<'p>| {
+            own.0.origin == Origin::Input && self.effects.reach(own, self.module).unknown.is_some()
+        };
+        self.is_initialised_late(class) || self.effects.initialisers(class).into_iter().any(is_open)
+    }
+
     /// A class whose code is running has been initialised, or is being so, and so have its superclasses.
     fn has_started(&self, state: &State<'p>, class: &str) -> bool {
         let is_above = |running: &str| {
@@ -52,15 +60,11 @@ impl<'p> Walker<'_, 'p> {
             || state.frames.iter().any(|frame| is_above(&frame.listing.method.0.name))
     }
 
-    /// Whether it may use this module, or change the static sets of one that is not its own.
+    /// Whether it may use this module, or change the sets of one that is not its own.
     fn changes_modules(&self, initialiser: Method<'p>) -> bool {
-        let reach = self.effects.reach(initialiser, self.module);
-        let has_static_sets = |class: &str| {
-            self.catalog.abstracts.iter().any(|own| !own.is_per_instance && own.owner == class)
-        };
-        let modules = reach.classes.iter().filter_map(|class| self.catalog.module_of(class));
-        let mut others = modules.filter(|module| !module.has(&initialiser.0.name));
+        let own = self.catalog.module_of(&initialiser.0.name);
+        let is_other = |class: &String| own.is_none_or(|module| !module.has(class));
         self.effects.calls_back(initialiser, self.module)
-            || others.any(|module| has_static_sets(&module.class().name))
+            || self.effects.reach(initialiser, self.module).modifying.iter().any(is_other)
     }
 }

@@ -148,8 +148,10 @@ impl<'p> Walker<'_, 'p> {
         // Each new value may be any of the objects that the loop makes.
         let is_later = |extent: &&Extent| match extent {
             Extent::Part(Part::Allocated, _) => 0,
-            Extent::Foreign | Extent::Own => 1,
-            Extent::Part(..) => 2,
+            // Other code can change an array from the round in which it gets it.
+            Extent::Part(Part::Private, _) => 1,
+            Extent::Foreign | Extent::Own => 2,
+            Extent::Part(..) => 3,
         };
         let mut extents: Vec<_> = changes.extents.iter().collect();
         extents.sort_by_key(is_later);

@@ -61,6 +61,25 @@ impl<'p> Effects<'p> {
         if let [only] = classes[..] { Some(catalog.world.name(only).into()) } else { None }
     }
 
+    /// Whether a static field gets a value outside its class's initialiser.
+    pub(super) fn is_assigned_later(&self, field: &Field) -> bool {
+        let assigns = |op: &Op| matches!(*op, Op::Static { field: own, is_write: true, .. } if self.field(own).as_ref() == Some(field));
+        let classes =
+            self.catalog.module_of(&field.owner).into_iter().flat_map(|module| &module.classes);
+        let methods =
+            classes.flat_map(|&class| (0..class.methods.len()).map(move |at| Method(class, at)));
+        let is_first = |method: &Method<'p>| {
+            method.member().name() == "<clinit>"
+                && self
+                    .catalog
+                    .module_of(&field.owner)
+                    .is_some_and(|module| module.class().name == method.0.name)
+        };
+        let mut bodies =
+            methods.filter(|method| !is_first(method)).filter_map(|method| self.body(method));
+        bodies.any(|body| body.statements.iter().any(|statement| assigns(&statement.op)))
+    }
+
     /// The statement that gives a value, or the array of which it is a copy.
     fn original<'b>(&self, body: &'b Body, values: &Values, mut value: Value) -> Option<&'b Op> {
         loop {

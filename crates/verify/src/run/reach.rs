@@ -19,6 +19,8 @@ const MODELLED: [Fact; 4] = [Fact::ArrayCopy, Fact::CopyOf, Fact::Fill, Fact::Re
 pub(super) struct Reach {
     /// The classes whose code it can run, or whose fields it can write.
     pub(super) classes: FxHashSet<String>,
+    /// Those whose methods it can call that have a `@Modifies`.
+    pub(super) modifying: FxHashSet<String>,
     /// A method with neither a contract nor code that is sure to be the one.
     pub(super) unknown: Option<String>,
     pub(super) throws: bool,
@@ -27,10 +29,10 @@ pub(super) struct Reach {
 }
 
 /// What the `hashCode`, `equals` and `compareTo` of some objects can do, as far as the inputs declare them.
-#[derive(Clone, Copy, PartialEq)]
 pub(super) enum Keys {
     Nothing,
-    Throw,
+    /// They change nothing, but may throw, and may call what this says.
+    Read(Rc<Reach>),
     Anything,
 }
 
@@ -80,15 +82,28 @@ impl<'p> Effects<'p> {
                 || program.is_subtype(&method.0.name, class)
                 || program.is_subtype(class, &method.0.name)
         };
-        if !self.key_methods.iter().any(can_run) {
+        // The JDK's `hashCode` of a list, for one, calls the methods of its subclass.
+        let is_collection = |method: &Method<'p>| {
+            let is = |of| program.is_subtype(&method.0.name, of);
+            method.member().name() == "<init>"
+                && is(class)
+                && (is("java/util/Collection") || is("java/util/Map"))
+        };
+        if self.methods.iter().any(is_collection) {
+            return Keys::Anything;
+        } else if !self.key_methods.iter().any(can_run) {
             return Keys::Nothing;
         }
-        *self.any_keys.get_or_init(|| {
+        let reach = self.key_reach.get_or_init(|| {
             let mut search = Search::new(self, module, true);
             search.pending.extend(self.key_methods.iter().map(|&method| (method, false)));
-            let reach = search.run();
-            if reach.unknown.is_some() || reach.writes { Keys::Anything } else { Keys::Throw }
-        })
+            Rc::new(search.run())
+        });
+        if reach.unknown.is_some() || reach.writes {
+            Keys::Anything
+        } else {
+            Keys::Read(reach.clone())
+        }
     }
 }
 
@@ -107,10 +122,16 @@ impl<'s, 'p> Search<'s, 'p> {
             if method.member().name() != "<clinit>" {
                 self.reach.classes.insert(method.0.name.clone());
             }
+            if catalog
+                .contracts_of(method)
+                .iter()
+                .any(|(_, contract)| !contract.modifies.is_empty())
+            {
+                self.reach.modifying.insert(method.0.name.clone());
+            }
             let Some(body) = self.effects.body(method) else {
                 // Code outside the inputs may implement it.
-                self.reach.throws |= catalog.module_of(&method.0.name).is_none()
-                    || method.member().flags.any(Flags::NATIVE);
+                self.reach.throws = true;
                 continue;
             };
             let is_verified = catalog.module_of(&method.0.name).is_some();
@@ -233,17 +254,22 @@ impl<'s, 'p> Search<'s, 'p> {
         {
             return;
         } else if let Some(operation) = self.container_operation(reading, call) {
-            let keys = if operation.uses_key() {
-                effects.keys("java/lang/Object", self.module)
-            } else {
-                Keys::Nothing
-            };
-            if keys == Keys::Anything || self.has_all_keys && operation.uses_key() {
-                self.note_unknown(call.method, reading.is_trusted);
+            match operation.uses_key().then(|| {
+                if self.has_all_keys {
+                    Keys::Anything
+                } else {
+                    effects.keys("java/lang/Object", self.module)
+                }
+            }) {
+                Some(Keys::Anything) => self.note_unknown(call.method, reading.is_trusted),
+                Some(Keys::Read(keys)) => {
+                    self.reach.throws = true;
+                    self.reach.classes.extend(keys.classes.iter().cloned());
+                }
+                Some(Keys::Nothing) | None => {}
             }
-            self.reach.throws |= keys == Keys::Throw
-                || operation.may_throw()
-                || operation.has_index() && !reading.is_verified;
+            self.reach.throws |=
+                operation.may_throw() || operation.has_index() && !reading.is_verified;
             self.reach.writes |= !is_new(reading, call.arguments[0]);
             return;
         }

@@ -32,6 +32,15 @@ impl<'p> Walker<'_, 'p> {
         match *op {
             Op::Goto { target } => return state.go_to(target),
             Op::Branch { comparison, left, right, target } => {
+                if let Some(right) = right.filter(|_| left.object().is_some()) {
+                    let [one, other] = [state.word(left)?, state.word(right)?];
+                    // All arrays are of one class in formulas.
+                    if [&one, &other].iter().all(|word| word.field.starts_with('['))
+                        && heap::elements(&one.field) != heap::elements(&other.field)
+                    {
+                        state.assume(&one.term.equals(&other.term).implies(&one.term.is_null()))?;
+                    }
+                }
                 let right = right.map_or(Ok(Term::int(0)), |right| state.term(right))?;
                 let is_taken = compared(comparison, &state.term(left)?, &right);
                 self.fork(state, &is_taken, |_, state| state.go_to(target))?;
@@ -156,8 +165,23 @@ impl<'p> Walker<'_, 'p> {
             _ if class.starts_with('[') => {
                 state.vague("Z", "the classes of arrays are not modelled")
             }
-            _ => Catalog::is_of(class, &object.term),
+            _ => {
+                if descriptor::class_of(&object.field).is_some_and(|own| self.is_sealed(own)) {
+                    state.doubt.get_or_insert_with(|| {
+                        "which subclasses a sealed class permits is not modelled".into()
+                    });
+                }
+                Catalog::is_of(class, &object.term)
+            }
         }
+    }
+
+    fn is_sealed(&self, class: &str) -> bool {
+        let read = self
+            .catalog
+            .program
+            .inspect(class, |file| Ok(file.attribute("PermittedSubclasses").is_some()));
+        read == Some(true)
     }
 
     fn cast(&mut self, state: &mut State<'p>, object: Value, class: &str) -> Step {

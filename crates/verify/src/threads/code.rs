@@ -119,6 +119,7 @@ pub(super) struct Code<'w> {
     pub(super) fields: Fields,
     /// Whether the rules allow components to be used only on the event thread.
     pub(super) has_swing_rule: bool,
+    pub(super) changes_documents: bool,
     /// For each class of the inputs, its methods that have code.
     declared: FxHashMap<NameId, Vec<Option<Id>>>,
     /// By the method and statement that make it.
@@ -136,6 +137,7 @@ impl<'w> Code<'w> {
             methods: Vec::new(),
             fields: Fields::default(),
             has_swing_rule,
+            changes_documents: false,
             declared: FxHashMap::default(),
             functions: FxHashMap::default(),
             overriding: FxHashMap::default(),
@@ -151,7 +153,8 @@ impl<'w> Code<'w> {
                 code.subclasses.entry(above).or_default().push(class.name);
             }
         }
-        code.fields = Fields::new(&code.methods);
+        code.fields = Fields::new(&code);
+        code.changes_documents = code.calls_any(Fact::ChangesDocument);
         code
     }
 
@@ -194,6 +197,20 @@ impl<'w> Code<'w> {
     /// Whether an object of the class is known to be of that type.
     pub(super) fn is_subtype(&self, class: NameId, of: NameId) -> bool {
         class == of || self.world.lineage(class).0.contains(&of)
+    }
+
+    /// Whether the class, or one below it, is of that type.
+    pub(super) fn has_subtype_of(&self, class: NameId, of: &str) -> bool {
+        let mut below = self.subclasses.get(&class).into_iter().flatten().chain([&class]);
+        below.any(|&class| self.is_subtype(class, self.world.id(of)))
+    }
+
+    /// Whether any method of the inputs calls one that has this fact.
+    pub(super) fn calls_any(&self, fact: Fact) -> bool {
+        self.methods
+            .iter()
+            .flat_map(Method::calls)
+            .any(|(_, call)| self.has_fact(call.method, fact))
     }
 
     /// The kind of the object that a statement makes.
@@ -293,7 +310,13 @@ impl<'w> Code<'w> {
         };
         let Some(nesting) = &class.summary.nesting else { return false };
         let mut constructors = class.summary.methods.iter().filter(|own| own.name() == "<init>");
+        let has_finalizer = |above: &NameId| {
+            let class =
+                self.world.program.class_by_id(*above).filter(|_| !self.world.is_library(*above));
+            class.is_some_and(|class| class.method_index("finalize", "()V").is_some())
+        };
         !class.summary.is_interface()
+            && !self.world.lineage(class.name).0.iter().any(has_finalizer)
             && !self.subclasses.contains_key(&class.name)
             && (!nesting.is_member
                 || constructors.all(|own| own.flags.any(Flags::PRIVATE | Flags::SYNTHETIC)))
@@ -303,8 +326,7 @@ impl<'w> Code<'w> {
     pub(super) fn hidden_owner(&self, id: Id) -> Option<Kind> {
         let method = &self.methods[id];
         let kind = method.lambda().map_or(Kind::Class(method.class.name), |_| Kind::Function(id));
-        (method.is_virtual() && !method.is_named("finalize") && self.is_hidden(kind))
-            .then_some(kind)
+        (method.is_virtual() && self.is_hidden(kind)).then_some(kind)
     }
 
     /// Whether any code may call the method, as opposed to code that the inputs have handed an object.
@@ -344,8 +366,26 @@ impl<'w> Code<'w> {
     /// The methods of supertypes that this one overrides.
     pub(super) fn overridden(&self, id: Id) -> Vec<Symbol> {
         let method = &self.methods[id];
-        if method.lambda().is_some() {
-            return vec![method.symbol];
+        if let Some(lambda) = method.lambda() {
+            let interfaces = lambda.markers.iter().chain([&lambda.interface]);
+            let mut all = Vec::new();
+            for &owner in interfaces.flat_map(|&interface| &self.world.lineage(interface).0) {
+                let declared = self
+                    .world
+                    .program
+                    .class_by_id(owner)
+                    .into_iter()
+                    .flat_map(|class| &class.methods);
+                for above in declared.filter(|above| above.flags.any(Flags::ABSTRACT)) {
+                    let [name, descriptor] =
+                        [above.name(), above.descriptor()].map(|text| self.world.id(text));
+                    all.extend(
+                        Some(Symbol { owner, name, descriptor })
+                            .filter(|&above| self.implements(id, above)),
+                    );
+                }
+            }
+            return all;
         }
         let own = method.summary();
         if !method.is_virtual() {
@@ -354,6 +394,17 @@ impl<'w> Code<'w> {
         let bridges = method.class.summary.methods.iter().filter(|bridge| {
             bridge.bridges_to.as_ref().is_some_and(|to| own.is(&to.name, &to.descriptor))
         });
+        // A subclass can implement an interface with a method that it inherits.
+        let heirs = self.subclasses.get(&method.class.name).into_iter().flatten().copied();
+        let mut types = self.world.lineage(method.class.name).0[1..].to_vec();
+        for heir in heirs.filter(|&heir| self.select(Kind::Class(heir), method.symbol) == Some(id))
+        {
+            for &above in &self.world.lineage(heir).0 {
+                if above != method.class.name && !types.contains(&above) {
+                    types.push(above);
+                }
+            }
+        }
         let mut all = Vec::new();
         for signature in bridges.chain([own]).map(MemberSummary::descriptor) {
             let declares = |class: &&NameId| {
@@ -363,7 +414,7 @@ impl<'w> Code<'w> {
                         .is_some_and(|at| class.methods[at].is_virtual())
                 })
             };
-            let above = self.world.lineage(method.class.name).0.iter().skip(1).filter(declares);
+            let above = types.iter().filter(declares);
             all.extend(above.map(|&owner| Symbol {
                 owner,
                 descriptor: self.world.id(signature),

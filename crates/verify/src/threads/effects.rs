@@ -1,5 +1,6 @@
 //! Follows locks through each method, and sums up what a call of it does to them.
 
+use super::callbacks::Callbacks;
 use super::code::{Code, Id};
 use super::locks::Locks;
 use super::operations::Operation;
@@ -11,9 +12,8 @@ use std::collections::VecDeque;
 use std::convert::Infallible;
 use threadcheck_contracts::Building;
 use threadcheck_flow::dataflow::{self, Fact as _};
-use threadcheck_flow::ir::{Arithmetic, Call, Comparison, Dispatch, Op, Symbol, Value};
+use threadcheck_flow::ir::{Arithmetic, Call, Comparison, Op, Value};
 use threadcheck_reader::class::Flags;
-use threadcheck_reader::{NameId, descriptor};
 
 /// A summary that has changed this often becomes "anything", so that recursion comes to an end.
 const MOST_CHANGES: usize = 24;
@@ -55,10 +55,7 @@ pub(super) struct Effects<'e> {
     rules: &'e [MethodRules],
     /// A method that has none leaves locks as they are, and tells nothing about the thread.
     summaries: FxHashMap<Id, Summary>,
-    /// The types through which other code can call a method that releases its caller's lock.
-    releasing_types: FxHashSet<NameId>,
-    /// The classes whose initialisers do that.
-    releasing_classes: FxHashSet<NameId>,
+    pub(super) callbacks: Callbacks,
     /// Whether the summaries of a call's overrides count yet.
     follows_overrides: bool,
 }
@@ -73,8 +70,7 @@ impl<'e> Effects<'e> {
             code,
             rules,
             summaries: FxHashMap::default(),
-            releasing_types: FxHashSet::default(),
-            releasing_classes: FxHashSet::default(),
+            callbacks: Callbacks::default(),
             follows_overrides: false,
         };
         let all = || 0..code.methods.len();
@@ -92,9 +88,12 @@ impl<'e> Effects<'e> {
         loop {
             effects.settle(pending, callers, &mut changes);
             let has_grown = effects.note_callbacks();
+            let callbacks = &effects.callbacks;
             let is_hit = |id: Id| {
-                code.methods[id].ops().any(|(_, op)| effects.may_initialise(id, op))
-                    || code.methods[id].calls().any(|(_, call)| effects.may_call_back(call))
+                code.methods[id].ops().any(|(_, op)| callbacks.may_initialise(code, id, op))
+                    || code.methods[id]
+                        .calls()
+                        .any(|(_, call)| callbacks.may_release_in(code, id, call))
             };
             if !has_grown {
                 return effects;
@@ -126,54 +125,15 @@ impl<'e> Effects<'e> {
 
     /// Returns whether there are new ones.
     fn note_callbacks(&mut self) -> bool {
-        let before = (self.releasing_types.len(), self.releasing_classes.len());
-        for (&id, summary) in &self.summaries {
-            if summary.exits().any(|locks| !locks.released.is_empty()) {
-                let method = &self.code.methods[id];
-                self.releasing_classes
-                    .extend(method.is_named("<clinit>").then_some(method.class.name));
-                let is_callback = |above: &Symbol| {
-                    !self.code.is_input(above.owner)
-                        && !self
-                            .code
-                            .world
-                            .name(above.owner)
-                            .starts_with("java/util/concurrent/locks/")
-                };
-                let overridden = self.code.overridden(id).into_iter().filter(is_callback);
-                self.releasing_types.extend(overridden.map(|above| above.owner));
+        let before = self.callbacks.size();
+        for id in Vec::from_iter(self.summaries.keys().copied()) {
+            let (takes, releases) = (self.leaves_lock(id), self.may_release(id));
+            if takes || releases {
+                self.callbacks.add(self.code, id, takes, releases);
             }
         }
-        before != (self.releasing_types.len(), self.releasing_classes.len())
-    }
-
-    /// Whether a statement may run a class initialiser that releases a lock (JVMS 5.5).
-    fn may_initialise(&self, id: Id, op: &Op) -> bool {
-        let class = match *op {
-            _ if self.releasing_classes.is_empty() => return false,
-            Op::New { class, .. } => class,
-            Op::Static { field, .. } => field.owner,
-            Op::Call(ref call) if call.dispatch == Dispatch::Static => call.method.owner,
-            _ => return false,
-        };
-        let own = self.code.methods[id].class.name;
-        let mut lineage = self.code.world.lineage(class).0.iter();
-        lineage.any(|&above| above != own && self.releasing_classes.contains(&above))
-    }
-
-    /// Whether code outside the inputs gets an object with which it could release a lock.
-    fn may_call_back(&self, call: &Call) -> bool {
-        if self.releasing_types.is_empty() || !self.code.callees(call, None).is_open {
-            return false;
-        }
-        let world = self.code.world;
-        let parameters = descriptor::parameters(world.name(call.method.descriptor));
-        let types = parameters.filter_map(descriptor::class_of).map(|class| world.id(class));
-        let mut types =
-            types.chain((call.dispatch != Dispatch::Static).then_some(call.method.owner));
-        types.any(|class| {
-            world.lineage(class).0.iter().any(|above| self.releasing_types.contains(above))
-        })
+        self.callbacks.find_kept(self.code);
+        before != self.callbacks.size()
     }
 
     fn has_exit(&self, id: Id, is_such: impl Fn(&Locks) -> bool) -> bool {
@@ -315,7 +275,7 @@ impl<'e> Effects<'e> {
     /// How things stand if a statement completes, and if it throws.
     fn execute(&self, id: Id, op: &Op, mut locks: Locks) -> (Option<Locks>, Option<Locks>) {
         let code = self.code;
-        if self.may_initialise(id, op) {
+        if self.callbacks.may_initialise(code, id, op) {
             locks.apply(code, &Locks::unknown(), &Path::clone);
         }
         let is_making = matches!(self.rules[id].building, Building::Restored | Building::Others);
@@ -373,7 +333,8 @@ impl<'e> Effects<'e> {
 
     fn call(&self, id: Id, call: &Call, before: Locks) -> (Option<Locks>, Option<Locks>) {
         let code = self.code;
-        let (operation, may_call_back) = (code.operation(call), self.may_call_back(call));
+        let (operation, may_call_back) =
+            (code.operation(call), self.callbacks.may_release_in(code, id, call));
         let has_summary = |callee: &Id| self.summaries.contains_key(callee);
         if operation.is_none()
             && !may_call_back
@@ -413,11 +374,16 @@ impl<'e> Effects<'e> {
         if let Some(operation) = &operation {
             if callees.is_open || inputs.len() < callees.inputs.len() {
                 outcome = self.operate(operation, &before, &rename);
-                // An interrupt is all that stops one of the JDK's own locks.
+                // One of the JDK's own locks throws only for an interrupt, or if it is not held.
                 let is_sure = code
                     .kind(id, &arguments[..].first().map_or(Path::new(Root::Unknown), without_side))
                     .is_some();
-                if is_sure && ["lock", "unlock"].contains(&code.world.name(call.method.name)) {
+                let is_held =
+                    operation.releases.iter().all(|lock| before.holds(&lock.renamed(rename)));
+                if is_sure
+                    && is_held
+                    && ["lock", "unlock"].contains(&code.world.name(call.method.name))
+                {
                     outcome.thrown = None;
                 }
             }

@@ -1,7 +1,7 @@
 //! What the inputs store in each field, and so which fields always name the same lock.
 
-use super::code::{Code, Id, Kind, Method};
-use rustc_hash::FxHashMap;
+use super::code::{Code, Id, Kind};
+use rustc_hash::{FxHashMap, FxHashSet};
 use std::cell::RefCell;
 use std::rc::Rc;
 use threadcheck_flow::ir::{Op, Symbol, Value};
@@ -61,13 +61,18 @@ struct Steps {
 pub(super) struct Fields {
     /// The statements that assign to a field, by its name alone.
     writes: FxHashMap<NameId, Vec<(Id, usize)>>,
+    /// The classes that look some field up by its name.
+    reflective: FxHashSet<NameId>,
     steps: RefCell<Steps>,
 }
 
 impl Fields {
-    pub(super) fn new(methods: &[Method<'_>]) -> Self {
+    pub(super) fn new(code: &Code<'_>) -> Self {
         let mut fields = Self::default();
-        for (id, method) in methods.iter().enumerate() {
+        for (id, method) in code.methods.iter().enumerate() {
+            if method.calls().any(|(_, call)| code.has_fact(call.method, Fact::FindsField)) {
+                fields.reflective.insert(method.class.name);
+            }
             for (at, op) in method.ops() {
                 if let Op::Field { field, is_write: true, .. }
                 | Op::Static { field, is_write: true, .. } = op
@@ -131,7 +136,7 @@ impl Code<'_> {
         let named = self.fields.writes.get(&symbol.name).into_iter().flatten();
         let writes: Vec<_> =
             named.filter_map(|&(method, at)| self.write_at(method, at, &declared)).collect();
-        let is_tracked = is_final || !self.is_looked_up(declared.owner, symbol.name);
+        let is_tracked = is_final || !self.is_looked_up(symbol.name);
         let is_stable = is_tracked
             && !declared.flags.any(Flags::VOLATILE)
             && writes.iter().all(|write| write.is_initial);
@@ -180,16 +185,13 @@ impl Code<'_> {
         })
     }
 
-    /// Whether the class may get a handle for its field.
-    fn is_looked_up(&self, class: NameId, field: NameId) -> bool {
-        let bodies =
-            self.world.class(class).into_iter().flat_map(|class| class.bodies.iter().flatten());
-        let ops =
-            || bodies.clone().flat_map(|body| &body.statements).map(|statement| &statement.op);
+    /// Whether the inputs may get a handle for a field.
+    fn is_looked_up(&self, field: NameId) -> bool {
+        let classes = self.fields.reflective.iter().filter_map(|&class| self.world.class(class));
+        let mut statements = classes
+            .flat_map(|class| class.bodies.iter().flatten())
+            .flat_map(|body| &body.statements);
         let name = self.world.name(field);
-        ops().any(|op| matches!(op, Op::Constant { text: Some(text), .. } if **text == *name))
-            && ops().any(
-                |op| matches!(op, Op::Call(call) if self.has_fact(call.method, Fact::FindsField)),
-            )
+        statements.any(|statement| matches!(&statement.op, Op::Constant { text: Some(text), .. } if **text == *name))
     }
 }

@@ -3,6 +3,7 @@
 //! There are two passes. [`proof`] knows only what holds on every path, and proves sites. For the
 //! rest, [`witness`] looks for one path that can happen and breaks the rule. What is left is unknown.
 
+mod callbacks;
 mod callers;
 mod cases;
 mod code;
@@ -74,7 +75,7 @@ pub(crate) fn check<'w>(world: &'w World<'w>, planner: &Planner<'_>) -> Sites {
     let callers = &Callers::new(code);
     let calls =
         || code.methods.iter().flat_map(|method| method.calls()).map(|(_, call)| call.method);
-    let renames_threads = calls().any(|method| code.has_fact(method, Fact::RenamesThread));
+    let renames_threads = code.calls_any(Fact::RenamesThread);
     let has_stamped_locks =
         calls().any(|method| world.name(method.owner).ends_with("/StampedLock"));
     let analysis = Analysis {
@@ -135,17 +136,30 @@ impl Analysis<'_> {
         if self.renames_threads { knowledge.without(Atom::is_name) } else { knowledge }
     }
 
+    /// Without what the JDK can change in any call, by running a function of the inputs that takes a lock.
+    fn despite_callbacks(&self, knowledge: Knowledge) -> Knowledge {
+        if self.effects.callbacks.may_take {
+            knowledge.after_taking([false, true])
+        } else {
+            knowledge
+        }
+    }
+
+    /// Whether a call may have a `SwingWorker` do its background work on any thread.
+    fn runs_worker(&self, id: Id, call: &Call) -> bool {
+        let (code, world) = (self.code, self.code.world);
+        let is_worker = |&value: &_| {
+            code.declared_class(id, value)
+                .is_some_and(|class| code.is_subtype(class, world.id("javax/swing/SwingWorker")))
+        };
+        let runs_task = world.name(call.method.name) == "run"
+            || world.name(call.method.descriptor).contains("Ljava/lang/Runnable;");
+        runs_task && call.arguments.iter().any(is_worker)
+    }
+
     /// Whether a call may have Swing run a callback at once, and no rule keeps it on the event thread.
     fn fires_events(&self, id: Id, at: usize, call: &Call) -> bool {
         let code = self.code;
-        let is_worker = |&value: &_| {
-            let worker = code.world.id("javax/swing/SwingWorker");
-            code.declared_class(id, value).is_some_and(|class| code.is_subtype(class, worker))
-        };
-        let takes_task = code.world.name(call.method.descriptor).contains("Ljava/lang/Runnable;");
-        if takes_task && call.arguments.iter().any(is_worker) {
-            return true;
-        }
         code.has_fact(call.method, Fact::FiresEvents)
             && code.callees(call, None).is_open
             && code.may_run_library(call.method)

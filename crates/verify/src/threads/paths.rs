@@ -181,6 +181,10 @@ impl Code<'_> {
         else {
             return None;
         };
+        // A clone has the parts of its original.
+        if self.has_subtype_of(self.world.field(field)?.owner, "java/lang/Cloneable") {
+            return None;
+        }
         let field = Some(self.field(self.step(field))).filter(|field| field.is_tracked)?;
         let mut all = field.writes.iter().filter(|write| write.value != Value::Null).map(|write| {
             let new = self.methods[write.method].values().root(write.value).object()?;

@@ -86,7 +86,14 @@ impl<'s> Search<'s> {
         let all = || 0..code.methods.len();
         let has_sites = |&id: &Id| !rules[id].sites.is_empty() || !rules[id].added.is_empty();
         let mut relevant = callers.reaching(code, all().filter(has_sites));
-        let start = |id: Id| Some(code.start_of(id)).filter(|start| infers || !start.is_inferred());
+        let runs_worker = std::cell::LazyCell::new(|| {
+            all().any(|id| code.methods[id].calls().any(|(_, call)| analysis.runs_worker(id, call)))
+        });
+        let is_trusted = |start: &Start| match start {
+            Start::Worker => !*runs_worker,
+            _ => infers || !start.is_inferred(),
+        };
+        let start = |id: Id| Some(code.start_of(id)).filter(is_trusted);
         let starts: Vec<_> = all()
             .map(|id| relevant[id].then(|| start(id)).flatten().unwrap_or(Start::Anywhere))
             .collect();
@@ -253,7 +260,8 @@ impl<'s> Search<'s> {
             if latest.as_ref().is_none_or(|(before, _)| *before != locks) {
                 latest = Some((
                     locks,
-                    Some(context.knowledge.after(code, locks)).filter(Knowledge::is_possible),
+                    Some(self.analysis.despite_callbacks(context.knowledge.after(code, locks)))
+                        .filter(Knowledge::is_possible),
                 ));
             }
             let Some((_, Some(knowledge))) = &latest else { continue };
@@ -264,8 +272,13 @@ impl<'s> Search<'s> {
             }
             let is_under_lock =
                 locks.certain.holds_at_times || !locks.released.is_empty() || knowledge.has_lock();
-            let is_stored =
-                matches!(method.body().statements[*at].op, Op::Field { .. } | Op::Static { .. });
+            let is_left_under_lock = match method.body().statements[*at].op {
+                // Where the function that captures it runs is not followed.
+                Op::Lambda(_) => true,
+                Op::Field { field, .. } => code.world.name(field.name).starts_with("val$"),
+                Op::Static { .. } => false,
+                _ => is_under_lock,
+            };
             let let_out = match method.body().statements[*at].op {
                 Op::Call(ref call) => {
                     let caller = Caller {
@@ -289,7 +302,7 @@ impl<'s> Search<'s> {
             let_out
                 .into_iter()
                 .filter_map(tracked)
-                .for_each(|lost| self.escape(lost.kind, is_under_lock && !is_stored));
+                .for_each(|lost| self.escape(lost.kind, is_left_under_lock));
         }
         let root = |object| method.values().root(Value::Object(object));
         for &(from, _) in method.body().copies.iter().filter(|&&(from, to)| root(from) != root(to))
@@ -326,8 +339,12 @@ impl<'s> Search<'s> {
                 self.proof.unlocked_callers.entry(callee).or_default().push(caller.id);
             }
             // Any other callee can be called from anywhere, or has no object that this call can get.
-            let is_needed =
-                is_exact || carries && is_followed || self.starts[callee] != Start::Anywhere;
+            // One with rules takes them to hold, which they need not where a constructor is exempt.
+            let has_rules = !self.analysis.rules[callee].own.is_empty();
+            let is_needed = is_exact
+                || has_rules
+                || carries && is_followed
+                || self.starts[callee] != Start::Anywhere;
             if is_needed && (self.relevant[callee] || carries) {
                 let method = &code.methods[callee];
                 let is_helper = (method.has_flag(Flags::PRIVATE) || method.is_accessor())
@@ -375,6 +392,16 @@ impl<'s> Search<'s> {
         match code.hand_off(caller.id, call, at) {
             Some(Start::Executor) => self.escape(own.kind, caller.is_under_lock),
             Some(start) => {
+                if is_receiver {
+                    // Any code can get a running thread, as by `currentThread()`.
+                    let others = code
+                        .virtual_methods(own.kind)
+                        .into_iter()
+                        .filter(|id| !tasks().contains(id));
+                    others
+                        .filter(|&id| !code.overridden(id).is_empty())
+                        .for_each(|id| self.enter(id));
+                }
                 let itself = Tracked { kind: own.kind, captured: Vec::new() };
                 tasks()
                     .into_iter()
@@ -392,6 +419,10 @@ impl<'s> Search<'s> {
                     .knowledge
                     .renamed(|path| bindings.in_callee(path))
                     .after_taking([true; 2]);
+                // It may run more than once.
+                let releases =
+                    tasks().into_iter().any(|task| self.analysis.effects.may_release(task));
+                let knowledge = knowledge.without(|atom| releases && matches!(atom, Atom::Lock(_)));
                 let tracked = vec![(0, bindings.tracked_in_callee(0, own))];
                 let context = Context { knowledge, tracked, is_accepted: false };
                 tasks()

@@ -15,6 +15,10 @@ use threadcheck_reader::class::{ClassFile, Flags};
 use threadcheck_reader::resolve::Resolver;
 use threadcheck_reader::{NameId, descriptor};
 
+/// The private methods that serialisation calls.
+const SERIAL: [&str; 5] =
+    ["writeObject", "writeReplace", "readObject", "readObjectNoData", "readResolve"];
+
 /// A contract, about the parameters of the method that is called. A field's object is the first.
 #[derive(Clone)]
 pub(super) struct Requirement {
@@ -40,7 +44,7 @@ pub(super) struct Site {
 pub(super) struct MethodRules {
     /// What its callers have to keep.
     pub(super) own: Requirements,
-    /// The part of that which a method that it overrides lacks, so that a caller may not know of it.
+    /// The part of that which a caller may not know of, as it calls an overridden method, or is the JDK.
     pub(super) added: Vec<Requirement>,
     pub(super) sites: Vec<Site>,
     /// Whether it may break rules, as may the private helpers that it calls.
@@ -88,6 +92,12 @@ impl Finder<'_, '_, '_> {
         let has =
             |all: &Requirements, one: &Requirement| all.iter().any(|other| other.rule == one.rule);
         added.extend(own.iter().filter(|one| !above.iter().all(|all| has(all, one))).cloned());
+
+        let is_serial =
+            method.has_flag(Flags::PRIVATE) && SERIAL.iter().any(|name| method.is_named(name));
+        if method.is_main() || is_serial {
+            added = own.to_vec();
+        }
 
         let is_accepting = self.is_accepting(id);
         let is_checked = !is_accepting

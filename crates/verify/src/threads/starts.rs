@@ -209,6 +209,8 @@ impl Code<'_> {
         };
         if is_stated(Fact::CalledInBackground) {
             Start::Worker
+        } else if self.changes_documents && is_stated(Fact::CalledByDocument) {
+            Start::Anywhere
         } else if is_stated(Fact::CalledOnEventThread) {
             Start::Callback
         } else if self.has_swing_rule && self.is_given_component(id) {

@@ -147,6 +147,18 @@ impl Search<'_> {
         {
             return if comparison == Comparison::Equal { Answer::No } else { Answer::Yes };
         }
+        let is_settled = |term: Term| {
+            let is_same = |&[one, other, sign]: &[Term; 3]| {
+                [one, other].contains(&term)
+                    && [one, other] != [left.min(right), left.max(right)]
+                    && self.range(state, sign).only() == Some(0)
+            };
+            state.tested_as.get(&term).is_some_and(|&tested| tested != term)
+                || state.comparisons.iter().any(is_same)
+        };
+        if are_symbols && (is_settled(left) || is_settled(right)) {
+            return Answer::InDoubt;
+        }
         state.has_aliases |= are_symbols && comparison == Comparison::Equal;
         self.assume(state, left, comparison, right)
     }

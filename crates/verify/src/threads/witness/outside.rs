@@ -175,6 +175,15 @@ impl Search<'_> {
             self.symbols.add(Symbol::new(Trust::Varying, Range::object()))
         } else if has(Fact::AsksAboutThread) {
             self.symbols.add(Symbol::new(Trust::Fixed, range))
+        } else if has(Fact::Ordinal) {
+            // A `switch` on a constant is no choice after a comparison of it.
+            let is_compared =
+                state.comparisons.iter().any(|compared| compared.contains(&arguments[0]));
+            if is_compared {
+                self.symbols.fresh(Trust::Fixed, "I")
+            } else {
+                self.computed(&mut state, name, arguments, range)
+            }
         } else if is_library && code.world.is_pure(call.method) {
             self.result(&mut state, call.method, arguments, range)
         } else {
@@ -186,6 +195,17 @@ impl Search<'_> {
                 return self.enter(state, run, &[task], aim);
             }
             self.hand_off(&mut state, call, arguments);
+            let given = arguments.iter().filter_map(|&argument| self.input_kind(argument));
+            for method in Vec::from_iter(
+                given.filter(|_| name != "<init>").flat_map(|kind| code.virtual_methods(kind)),
+            ) {
+                let effects = &self.analysis.effects;
+                state.may_hold_lock |= effects.leaves_lock(method);
+                if effects.may_release(method) && state.held.iter().any(|held| held.0 == Hold::Lock)
+                {
+                    return None;
+                }
+            }
             let is_called_back = |&argument: &Term| self.input_kind(argument).is_some();
             if name != "<init>" && (!is_library || arguments.iter().any(is_called_back)) {
                 state.fields.clear();

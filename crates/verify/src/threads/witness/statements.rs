@@ -65,7 +65,7 @@ impl Search<'_> {
     }
 
     /// The same for an operation on numbers, whose result says something of its operands.
-    fn computed(
+    pub(super) fn computed(
         &mut self,
         state: &mut State,
         operation: impl Hash,
@@ -273,10 +273,17 @@ impl Search<'_> {
             }
             Op::Element { array, index, value, .. } => {
                 let operands = self.terms(&state, &[array, index]);
-                Some(
-                    self.symbols
-                        .fresh(self.symbols.derived(&operands), value.type_of().descriptor()),
-                )
+                let element = Symbol::new(
+                    self.symbols.derived(&operands),
+                    Range::of_type(value.type_of().descriptor()),
+                );
+                // That of a table for a `switch` says which constant it is.
+                let sources = self
+                    .symbols
+                    .get(operands[1])
+                    .filter(|_| is_integer(value))
+                    .map(|index| index.sources.clone());
+                Some(self.symbols.add(Symbol { sources: sources.unwrap_or_default(), ..element }))
             }
             Op::Monitor { object, is_enter: true } => {
                 if let Some(class) = code.declared_class(id, object) {
