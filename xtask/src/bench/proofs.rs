@@ -38,7 +38,10 @@ impl Bench {
             self.example(&name, file)?;
         }
         std::fs::write(self.folder.join("plain.toml"), "")?;
-        let mut threads = self.verify("--no-cache --allow-unknown --config plain.toml --classpath");
+        // Guava has a few deliberate accesses without a lock.
+        let options =
+            "--no-cache --baseline guava.json --update-baseline --config plain.toml --classpath";
+        let mut threads = self.verify(options);
         threads.arg(class_path(&guava[1..])?).arg(&guava[0]);
         print!("{}", String::from_utf8_lossy(&output(&mut threads)?.stderr));
         let mut reading = self.here(Command::new(&self.threadcheck), "deps --list");

@@ -148,9 +148,9 @@ impl<'p> Walker<'_, 'p> {
         let (effects, member, name) = (self.effects, callee.member(), callee.name());
         let mut given = words.iter().skip((!member.is_static()).into());
         let is_plain = |word: &Word| word.term.sort != Sort::Ref || is_value(&word.field);
-        if !effects.is_harmless(callee)
-            && !(effects.is_harmless_on_values(callee) && given.all(is_plain))
-        {
+        let is_harmless = effects.is_harmless(callee)
+            || effects.is_harmless_on_values(callee) && given.all(is_plain);
+        if !is_harmless {
             return Ok(false);
         }
         if member.is_virtual()

@@ -49,9 +49,9 @@ impl<'p> Effects<'p> {
                     && value != Value::Null
                     && is_it(field)
                 {
-                    match self.original(body, &values, value)? {
-                        &Op::New { class, .. } => classes.push(class),
-                        &(Op::Field { field, .. } | Op::Static { field, .. }) if is_it(field) => {}
+                    match *self.original(body, &values, value)? {
+                        Op::New { class, .. } => classes.push(class),
+                        Op::Field { field, .. } | Op::Static { field, .. } if is_it(field) => {}
                         _ => return None,
                     }
                 }

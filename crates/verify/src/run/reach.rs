@@ -231,7 +231,8 @@ impl<'s, 'p> Search<'s, 'p> {
             Op::Dynamic(ref call) => {
                 let is_of_record =
                     world.name(call.method.owner) == "java/lang/runtime/ObjectMethods";
-                if !world.is_pure(call.method) && !(self.has_all_keys && is_of_record) {
+                let is_known = world.is_pure(call.method) || self.has_all_keys && is_of_record;
+                if !is_known {
                     self.note_unknown(call.method, reading.is_trusted);
                 }
             }
@@ -244,14 +245,11 @@ impl<'s, 'p> Search<'s, 'p> {
         let effects = self.effects;
         let world = effects.catalog.world;
         let has = |fact| world.has_fact(call.method, fact);
-        if self.has_all_keys
-            && has(Fact::UsesKeys)
-            && (call.dispatch == Dispatch::Virtual || world.is_library(call.method.owner))
-        {
-            return;
-        } else if world.name(call.method.owner).starts_with('[')
-            && world.name(call.method.name) == "clone"
-        {
+        let is_on_key = has(Fact::UsesKeys)
+            && (call.dispatch == Dispatch::Virtual || world.is_library(call.method.owner));
+        let copies_array = world.name(call.method.owner).starts_with('[')
+            && world.name(call.method.name) == "clone";
+        if self.has_all_keys && is_on_key || copies_array {
             return;
         } else if let Some(operation) = self.container_operation(reading, call) {
             match operation.uses_key().then(|| {

@@ -198,12 +198,10 @@ impl Search<'_> {
                     || !state.has_aliases
                         && self.symbols.can_differ(self.analysis.code, object, held)
             };
+            let may_hold_more = state.may_hold_more || state.may_hold_lock && hold == Hold::Lock;
             if state.holds(hold, object) {
                 Rule::constant(true)
-            } else if !state.may_hold_more
-                && !(state.may_hold_lock && hold == Hold::Lock)
-                && state.held.iter().all(is_apart)
-            {
+            } else if !may_hold_more && state.held.iter().all(is_apart) {
                 Rule::constant(false)
             } else {
                 Rule::Opaque
@@ -245,8 +243,10 @@ impl Search<'_> {
         let depth = state.frame.depth;
         let atoms = self.analysis.requirements(site)[requirement].rule.atoms();
         let needs_lock = atoms.iter().any(|atom| matches!(atom, Atom::Lock(_)));
+        let is_in_doubt =
+            state.is_presumed && needs_lock && self.is_conditionally_locked(&state.frame);
         if !state.frame.is_excused
-            && !(state.is_presumed && needs_lock && self.is_conditionally_locked(&state.frame))
+            && !is_in_doubt
             && self.witnesses.get(&site).is_none_or(|known| depth < known.depth)
         {
             self.witnesses
