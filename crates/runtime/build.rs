@@ -1,4 +1,4 @@
-//! Compiles `java/`, `module/` and `scheduler/`, and packs them as reproducible jars.
+//! Compiles `java/`, `module/`, `agent/` and `scheduler/`, and packs them as reproducible jars.
 
 use anyhow::{Context, Result, ensure};
 use std::ffi::OsString;
@@ -24,14 +24,19 @@ DynamicImport-Package: org.junit.jupiter.api.extension
 fn main() -> Result<()> {
     let out = PathBuf::from(env::var_os("OUT_DIR").context("OUT_DIR is not set")?);
     println!("cargo::rerun-if-changed=stubs");
-    for sources in ["java", "module", "scheduler"] {
+    for sources in ["agent", "java", "module", "scheduler"] {
         println!("cargo::rerun-if-changed={sources}");
     }
     let classes = out.join("classes");
-    compile(Path::new("scheduler"), &classes)?;
+    compile(&["scheduler"], &classes)?;
     pack(&classes, &out.join("scheduler.jar"), "")?;
 
-    compile(Path::new("java"), &classes)?;
+    // The extension needs JUnit, which the boot class path lacks.
+    compile(&["agent", "java"], &classes)?;
+    fs::remove_dir_all(classes.join("threadcheck/junit"))?;
+    pack(&classes, &out.join("agent.jar"), "")?;
+
+    compile(&["java"], &classes)?;
     let version = env::var("CARGO_PKG_VERSION")?;
     let headers = BUNDLE.replace("VERSION", &version);
     let services = classes.join("META-INF/services");
@@ -75,18 +80,19 @@ fn add_module_info(classes: &Path, modules: &Path) -> Result<()> {
     Ok(())
 }
 
-fn compile(sources: &Path, classes: &Path) -> Result<()> {
+fn compile(folders: &[&str], classes: &Path) -> Result<()> {
     if classes.exists() {
         fs::remove_dir_all(classes)?;
     }
+    let all = folders.iter().map(|folder| files(Path::new(folder))).collect::<Result<Vec<_>>>()?;
     let (java, resources): (Vec<_>, Vec<_>) =
-        files(sources)?.into_iter().partition(|file| file.extension().is_some_and(|e| e == "java"));
+        all.concat().into_iter().partition(|file| file.extension().is_some_and(|e| e == "java"));
     javac(|javac| {
         javac.args(["--release", "8", "-g", "-parameters", "-implicit:none"]);
         javac.args(["-classpath", "stubs", "-d"]).arg(classes).args(java);
     })?;
     for file in resources {
-        fs::copy(&file, classes.join(file.strip_prefix(sources)?))?;
+        fs::copy(&file, classes.join(PathBuf::from_iter(file.components().skip(1))))?;
     }
     Ok(())
 }

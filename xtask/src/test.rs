@@ -21,7 +21,7 @@ pub(crate) fn run(bless: bool) -> Result<()> {
     javac.args(["--release", "8", "-Xlint:all", "-Werror", "-d"]).arg(xtask::scratch("lint")?);
     let runtime = root().join("crates/runtime");
     let sources =
-        ["java", "scheduler", "stubs"].map(|folder| files(&runtime.join(folder), ".java"));
+        ["agent", "java", "scheduler", "stubs"].map(|folder| files(&runtime.join(folder), ".java"));
     show(javac.args(sources.concat()))?;
     crate::guards::compile()?;
     println!(

@@ -28,6 +28,8 @@ pub struct Config {
     pub proved_by_hand: Vec<String>,
     pub include: Vec<String>,
     pub exclude: Vec<String>,
+    /// Classes that count as own code under the agent, wherever they are loaded from.
+    pub own: Vec<String>,
     pub(crate) ui_thread: Option<String>,
     pub(crate) guard_volatile_reads: Option<bool>,
     pub(crate) library_annotations: Option<bool>,

@@ -62,6 +62,12 @@ impl Selection {
         Self { include: Filters::new(&config.include), exclude: Filters::new(&config.exclude) }
     }
 
+    /// That of the classes which `own` names. With no pattern it has none.
+    pub fn of_own_code(config: &Config) -> Option<Self> {
+        let selection = Self { include: Filters::new(&config.own), exclude: Filters::new(&[]) };
+        (!config.own.is_empty()).then_some(selection)
+    }
+
     pub fn has_class(&self, class: &str) -> bool {
         let including = self.include.on(class);
         let excluding = self.exclude.on(class);

@@ -63,7 +63,7 @@ impl<'p> Pipeline<'p> {
         self
     }
 
-    fn new(program: &'p Program<'p>, config: &'p Config) -> Self {
+    pub(crate) fn new(program: &'p Program<'p>, config: &'p Config) -> Self {
         let planner = Planner::new(program, config);
         let monitors = Monitors::find(program, &planner, config);
         Self { program, planner, monitors, summary: None, weaving: Weaving::default() }
@@ -88,6 +88,11 @@ impl<'p> Pipeline<'p> {
             model.with_world(|world| monitors.analyse(world, entry, *level));
         }
         Ok(*level)
+    }
+
+    /// The classes of the monitors that apply.
+    pub(crate) fn monitor_names(&self) -> impl Iterator<Item = &str> {
+        self.monitors.listed().map(|(class, _)| class)
     }
 
     /// For the program's inputs.

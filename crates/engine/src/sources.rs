@@ -11,7 +11,7 @@ use threadcheck_reader::{Classpath, Diagnostic, Program};
 use threadcheck_writer::Role;
 
 /// Where rules come from. Each list adds to the configuration's.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Sources {
     /// Without it, the nearest configuration applies.
     pub config: Option<PathBuf>,
@@ -21,20 +21,28 @@ pub struct Sources {
     pub monitors: Vec<String>,
     pub include: Vec<String>,
     pub exclude: Vec<String>,
+    pub own: Vec<String>,
     pub also_at_calls: bool,
 }
 
 impl Sources {
-    pub fn open<'j>(self, inputs: &[PathBuf], job: &'j Job) -> Result<(Program<'j>, Config), Stop> {
-        let file = self.config.or_else(nearest_config);
+    /// The configuration, with these lists added to it.
+    pub fn configuration(&self, job: &Job) -> Result<Config, Diagnostic> {
+        let file = self.config.clone().or_else(nearest_config);
         let mut config =
             file.map(|file| job.read_configuration(&file)).transpose()?.unwrap_or_default();
         config.also_at_calls = self.also_at_calls;
-        config.contracts.extend(self.contracts);
-        config.presets.extend(self.presets);
-        config.monitors.extend(self.monitors);
-        config.include.extend(self.include);
-        config.exclude.extend(self.exclude);
+        config.contracts.extend_from_slice(&self.contracts);
+        config.presets.extend_from_slice(&self.presets);
+        config.monitors.extend_from_slice(&self.monitors);
+        config.include.extend_from_slice(&self.include);
+        config.exclude.extend_from_slice(&self.exclude);
+        config.own.extend_from_slice(&self.own);
+        Ok(config)
+    }
+
+    pub fn open<'j>(self, inputs: &[PathBuf], job: &'j Job) -> Result<(Program<'j>, Config), Stop> {
+        let config = self.configuration(job)?;
         job.staging.protect(Role::Configuration, job.configuration());
         job.staging.protect(Role::Contracts, &config.contracts);
         let mut classpath = self.classpath;

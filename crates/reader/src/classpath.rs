@@ -101,7 +101,7 @@ impl Classpath {
     }
 
     /// The first class file with this internal name.
-    pub(crate) fn load(&self, class: &str, diagnostics: &Diagnostics) -> Option<Loaded> {
+    pub fn load(&self, class: &str, diagnostics: &Diagnostics) -> Option<Loaded> {
         // JVMS 4.2.1: a class name has no such parts, and as a path they would leave the folder.
         if class.split('/').any(|part| part.is_empty() || part.contains(['.', '\\', ':'])) {
             return None;

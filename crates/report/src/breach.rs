@@ -68,8 +68,14 @@ impl Breach<'_> {
 
     /// Its explanation and its stack.
     pub(crate) fn evidence(&self, in_full: bool) -> Vec<String> {
-        let Occurrences { explanation, stack, .. } = self.occurrences;
-        let mut lines: Vec<_> = explanation.iter().map(|line| format!("  {line}")).collect();
+        let Occurrences { explanation, stack, tests, .. } = self.occurrences;
+        let during = shortened(
+            tests.iter().map(|test| format!("during the test {test}")).collect(),
+            "test",
+            in_full,
+        );
+        let mut lines: Vec<_> =
+            during.iter().chain(explanation).map(|line| format!("  {line}")).collect();
         let mut frames = trimmed(stack);
         if stack.is_empty() && !self.caller.frame.is_empty() {
             frames.push(&self.caller.frame);
@@ -90,16 +96,20 @@ impl Breach<'_> {
     }
 
     pub(crate) fn data(&self) -> Value {
-        let Occurrences { explanation, stack, .. } = self.occurrences;
+        let Occurrences { explanation, stack, tests, .. } = self.occurrences;
         let counts: BTreeMap<_, _> = self.counts.iter().copied().collect();
-        json!({
+        let mut data = json!({
             "caller": self.caller.frame,
             "count": self.total(),
             "threads": Vec::from_iter(counts.keys()),
             "countsByThread": counts,
             "explanation": explanation,
             "stack": Vec::from_iter(stack.iter().map(|frame| &**frame)),
-        })
+        });
+        if !tests.is_empty() {
+            data["tests"] = json!(tests);
+        }
+        data
     }
 }
 

@@ -15,6 +15,8 @@ pub enum Expectation {
     HasChecks,
     /// The classes have rules, and no checks for them.
     NotRewritten,
+    /// `threadcheck run` has put the agent into each JVM, which says so if it loads own code.
+    Agent,
 }
 
 /// The records of one JVM.
@@ -72,7 +74,7 @@ impl Completeness {
 
     fn why_idle(&self, expectation: Expectation) -> Option<String> {
         let needs_no_run = match expectation {
-            Expectation::NoTests => true,
+            Expectation::NoTests | Expectation::Agent => true,
             Expectation::HasChecks | Expectation::NotRewritten => false,
             Expectation::NoChecks => self.checks.is_none_or(|checks| checks == 0),
             Expectation::Unknown => self.checks == Some(0),

@@ -96,6 +96,7 @@ struct Record {
     checks: u64,
     unchecked: Vec<String>,
     records: u64,
+    tests: Vec<String>,
 }
 
 /// The violations of one site from one caller.
@@ -107,6 +108,8 @@ pub(crate) struct Occurrences {
     pub(crate) taken: BTreeMap<String, u64>,
     pub(crate) explanation: Vec<String>,
     pub(crate) stack: Vec<Arc<str>>,
+    /// The tests during which the first on each line happened, under the agent.
+    pub(crate) tests: BTreeSet<String>,
 }
 
 #[derive(Default)]
@@ -115,6 +118,12 @@ pub struct Logs {
     pub(crate) violations: BTreeMap<(Site, bool), BTreeMap<Caller, Occurrences>>,
     pub(crate) ran: BTreeSet<Site>,
     pub(crate) files: Vec<Completeness>,
+    /// The runs in which the agent has loaded own code.
+    pub(crate) checked: BTreeSet<String>,
+    /// Why the agent could not check all of a run.
+    pub(crate) unknown: BTreeSet<String>,
+    /// The violations in which no own code took part.
+    pub(crate) in_libraries: u64,
     /// Most stacks end in the same frames, which are kept once.
     frames: HashSet<Arc<str>>,
 }
@@ -166,6 +175,11 @@ impl Logs {
             }
         }
         self.files.push(file);
+    }
+
+    /// How many JVMs have loaded own code under the agent.
+    pub fn checked_jvms(&self) -> usize {
+        self.checked.len()
     }
 
     /// Whether each log is just as `instrument --empty-log` left it.
@@ -240,6 +254,11 @@ impl Logs {
                 .into_iter()
                 .for_each(|rule| diagnostics.report(Diagnostic::unchecked(rule))),
             (2, "start" | "end") => {}
+            (2, "checked") => _ = self.checked.insert(record.run),
+            (2, "unknown") => _ = self.unknown.insert(record.message),
+            (2, "libraries") => {
+                self.in_libraries = self.in_libraries.saturating_add(record.count.unwrap_or(0))
+            }
             (_, "ran") => _ = self.ran.insert(record.site),
             (_, "warning") => diagnostics.report(Diagnostic::unchecked(record.message)),
             (_, "violation") | (2, "taken") => self.count(record),
@@ -252,6 +271,7 @@ impl Logs {
         let stack: Vec<_> = record.stack.iter().map(|frame| self.shared(frame)).collect();
         let callers = self.violations.entry((record.site, record.threw)).or_default();
         let known = callers.entry(record.caller).or_default();
+        known.tests.extend(record.tests);
         let counts = if record.r#type == "taken" { &mut known.taken } else { &mut known.counts };
         let count = counts.entry(record.thread).or_default();
         *count = count.saturating_add(record.count.unwrap_or(1).max(1));

@@ -5,6 +5,9 @@ use crate::{Baseline, Expectation, Logs, Report, count, faults};
 use serde_json::json;
 use threadcheck_reader::Program;
 
+const NO_JVM: &str = "no JVM was checked: the command started none, cleared JAVA_TOOL_OPTIONS, turned checks off, \
+    or loaded no own code, which is what comes from a folder or the main jar, or what --own names";
+
 /// How the logs are to be read.
 #[derive(Clone, Copy, Default)]
 pub struct Reading<'r> {
@@ -40,8 +43,11 @@ impl Logs {
         let groups = faults::group(&breaches, reading.in_full);
 
         let doubts = self.files.iter().flat_map(|file| file.doubts(reading.expectation));
-        let mut report =
-            Report { command: "report", unknown: doubts.collect(), ..Report::default() };
+        let mut doubts: Vec<_> = doubts.chain(self.unknown.iter().cloned()).collect();
+        if reading.expectation == Expectation::Agent && self.checked.is_empty() {
+            doubts.push(NO_JVM.into());
+        }
+        let mut report = Report { command: "report", unknown: doubts, ..Report::default() };
         let coverage = self.coverage(reading.classes, &mut report);
         report.summary = if !findings.is_empty() {
             let violations = count(total(&breaches), "violation");
@@ -50,11 +56,17 @@ impl Logs {
             "no test ran".into()
         } else if report.unknown.is_empty() {
             "no violations".into()
+        } else if reading.expectation == Expectation::Agent {
+            "unknown: no violations, but not all was checked".into()
         } else {
             "unknown: the logs are no whole record of a checked run".into()
         };
         if groups.len() < findings.len() {
             report.summary += &format!(", in {}", count(groups.len(), "group"));
+        }
+        if self.in_libraries > 0 {
+            report.summary +=
+                &format!("; {} in libraries, which --own would report", self.in_libraries);
         }
         if taken > 0 {
             report.summary += &format!("; {taken} taken by the program");

@@ -14,19 +14,22 @@ use std::fs::{self, File};
 use std::io;
 use std::ops::{Deref, DerefMut};
 use std::path::{Path, PathBuf};
-use std::process::{Child, Command};
+use std::process::{Child, Command, ExitStatus};
 use std::sync::{Mutex, MutexGuard, PoisonError, RwLock, RwLockReadGuard};
 
 struct Listed {
     files: BTreeSet<PathBuf>,
     folders: BTreeSet<PathBuf>,
     processes: BTreeSet<u32>,
+    /// The user's own command, which gets the signals while it runs.
+    foreground: Option<u32>,
 }
 
 static LISTED: Mutex<Listed> = Mutex::new(Listed {
     files: BTreeSet::new(),
     folders: BTreeSet::new(),
     processes: BTreeSet::new(),
+    foreground: None,
 });
 
 /// The clean-up takes the write side and never gives it back.
@@ -164,4 +167,36 @@ impl Drop for Process {
         listed().processes.remove(&self.0.id());
         _ = self.0.wait();
     }
+}
+
+/// Runs a user's command on our own streams and terminal. Until it ends, a signal goes to it and does
+/// not end this process.
+pub fn run_in_foreground(command: &mut Command) -> io::Result<ExitStatus> {
+    let mut child = {
+        let _delayed = delay_signals();
+        #[cfg(unix)]
+        signals::watch_further();
+        let child = command.spawn()?;
+        listed().foreground = Some(child.id());
+        child
+    };
+    let status = child.wait();
+    listed().foreground = None;
+    status
+}
+
+/// A new folder in the system's temporary folder that only this user can enter. It is removed with all
+/// that it holds when this is dropped.
+pub fn private_folder() -> io::Result<tempfile::TempDir> {
+    let mut builder = tempfile::Builder::new();
+    #[cfg(unix)]
+    builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
+    builder.prefix("threadcheck-").tempdir()
+}
+
+/// For a child that ends when its input is closed. Its parent may still need it after a key at the
+/// terminal has signalled them both.
+pub fn outlast_terminal_signals() {
+    #[cfg(unix)]
+    signals::ignore_terminal();
 }

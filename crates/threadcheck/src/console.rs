@@ -20,6 +20,8 @@ pub(crate) enum Status {
     Findings,
     Failed,
     Unknown,
+    /// The exit code of the command that `run` has started.
+    Command(u8),
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]

@@ -70,6 +70,7 @@ impl Sources {
             monitors: Vec::new(),
             include: self.include.clone(),
             exclude: self.exclude.clone(),
+            own: Vec::new(),
             also_at_calls: self.also_at_calls,
         }
     }

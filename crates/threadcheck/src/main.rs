@@ -5,11 +5,13 @@ mod console;
 mod findings;
 mod inputs;
 mod job;
+mod loading;
 mod monitoring;
 
 use clap::{CommandFactory, Parser, Subcommand};
 use commands::{
-    alias, completions, deps, dump, explore, instrument, report, runtime, strip, verify,
+    agent, alias, completions, deps, dump, explore, instrument, report, run, runtime, serve, strip,
+    verify,
 };
 use console::{Console, Format, Status};
 use job::Job;
@@ -30,7 +32,9 @@ const STACK_SIZE: usize = 32 << 20;
     version,
     max_term_width = 100,
     after_help = "\
-Example:
+Examples:
+  threadcheck run -- mvn test
+
   threadcheck runtime -o threadcheck.jar
   javac -g -cp threadcheck.jar -d classes App.java
   threadcheck instrument classes
@@ -51,6 +55,8 @@ struct Arguments {
 
 #[derive(Subcommand)]
 enum Command {
+    Run(Box<run::Arguments>),
+    Agent(agent::Arguments),
     Runtime(runtime::Arguments),
     Instrument(Box<instrument::Arguments>),
     Dump(dump::Arguments),
@@ -61,12 +67,15 @@ enum Command {
     Explore(Box<explore::Arguments>),
     Verify(Box<verify::Arguments>),
     Completions(completions::Arguments),
+    #[command(hide = true)]
+    Serve(serve::Arguments),
 }
 
 fn main() -> ExitCode {
     let Arguments { command, console, jobs } = Arguments::parse();
     let job = Job::new(console);
     let run = || match command {
+        Command::Run(arguments) => run::run(&arguments, &job),
         Command::Deps(arguments) => deps::run(&arguments, &job),
         Command::Explore(arguments) => explore::run(&arguments, &job),
         Command::Verify(arguments) => verify::run(&arguments, &job),
@@ -76,6 +85,8 @@ fn main() -> ExitCode {
                 .help("use text or json")
                 .into())
         }
+        Command::Agent(arguments) => agent::run(&arguments, &job),
+        Command::Serve(arguments) => serve::run(&arguments),
         Command::Alias(arguments) => alias::run(&arguments, &job),
         Command::Runtime(arguments) => runtime::run(&arguments, &job),
         Command::Instrument(arguments) => instrument::run(&arguments, &job),
@@ -96,5 +107,6 @@ fn main() -> ExitCode {
         Status::Findings => 1,
         Status::Failed => 2,
         Status::Unknown => 3,
+        Status::Command(code) => code,
     })
 }

@@ -1,5 +1,6 @@
 //! One file for each command.
 
+pub(crate) mod agent;
 pub(crate) mod alias;
 pub(crate) mod completions;
 pub(crate) mod deps;
@@ -7,6 +8,8 @@ pub(crate) mod dump;
 pub(crate) mod explore;
 pub(crate) mod instrument;
 pub(crate) mod report;
+pub(crate) mod run;
 pub(crate) mod runtime;
+pub(crate) mod serve;
 pub(crate) mod strip;
 pub(crate) mod verify;

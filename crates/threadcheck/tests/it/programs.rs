@@ -77,6 +77,8 @@ fn run(name: &str) {
             );
         }
 
+        check_at_load_time(&project, &option("instrument"), &launch);
+
         let classes_in = |folder| {
             let mut all = project.tree(folder);
             all.retain(|file, _| file.extension().is_some_and(|e| e == "class"));
@@ -91,6 +93,14 @@ fn run(name: &str) {
             "JDK {jdk}: strip does not restore the classes"
         );
     }
+}
+
+/// The plain classes meet the same expectations under the agent.
+fn check_at_load_time(project: &Project, options: &str, launch: &str) {
+    let mut run = project.command();
+    run.arg("run").args(options.split_whitespace()).arg("--").arg(project.jdk.0.join("bin/java"));
+    run.args(["-Djava.awt.headless=true", "-cp"]).arg(project.class_path("classes"));
+    project.run(run.args(launch.split_whitespace())).exits(1).says("expectations met, 0 not");
 }
 
 macro_rules! programs {

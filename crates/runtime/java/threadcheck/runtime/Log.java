@@ -5,6 +5,7 @@ import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.nio.charset.StandardCharsets;
+import java.util.Collections;
 import java.util.List;
 import java.util.Random;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -19,14 +20,21 @@ import java.util.concurrent.atomic.AtomicBoolean;
 final class Log implements Runnable {
     /** Null if nothing is logged. */
     private final File file;
+    /** A second log that gets the same records, or null. */
+    private final Log copy;
     private final String run = Long.toHexString(new Random().nextLong() ^ System.currentTimeMillis());
     private final AtomicBoolean hasFailed = new AtomicBoolean();
     /** A pipe stays open, because its reader takes closing for the end. */
     private FileOutputStream pipe;
     private long records;
 
-    /** With an empty path, nothing is logged. */
-    Log(String path) {
+    /** Writes to both files. An empty path stands for none. */
+    static Log of(String path, String other) {
+        return path.isEmpty() ? new Log(other, null) : new Log(path, other.isEmpty() ? null : new Log(other, null));
+    }
+
+    private Log(String path, Log copy) {
+        this.copy = copy;
         file = path.isEmpty() ? null : new File(path).getAbsoluteFile();
         if (file == null) {
             return;
@@ -34,14 +42,14 @@ final class Log implements Runnable {
         if (file.getParentFile() != null) {
             file.getParentFile().mkdirs();
         }
-        write("start", "");
+        writeHere("start", "");
         Shutdown.add("threadcheck-log", this);
     }
 
     /** Ends the run. Other shutdown hooks may still add records. */
     @Override
     public void run() {
-        write("end", "");
+        writeHere("end", "");
     }
 
     /** The fields that all records about one site and caller have. */
@@ -63,7 +71,9 @@ final class Log implements Runnable {
         if (file == null) {
             return;
         }
+        List<String> tests = evidence == null ? Collections.emptyList() : Loading.tests(evidence);
         write("violation", described + field("thread", thread) + ",\"count\":" + count
+                + (tests.isEmpty() ? "" : list("tests", tests))
                 + (evidence == null
                         ? ""
                         : list("explanation", evidence.explanation) + list("stack", evidence.callers())));
@@ -79,6 +89,19 @@ final class Log implements Runnable {
 
     void warning(String message) {
         write("warning", field("message", message));
+    }
+
+    /** The agent has seen own code. */
+    void checked() {
+        write("checked", "");
+    }
+
+    void unknown(String message) {
+        write("unknown", field("message", message));
+    }
+
+    void inLibraries(long count) {
+        write("libraries", ",\"count\":" + count);
     }
 
     private static String site(Site site) {
@@ -105,6 +128,13 @@ final class Log implements Runnable {
     }
 
     private void write(String type, String fields) {
+        writeHere(type, fields);
+        if (copy != null) {
+            copy.writeHere(type, fields);
+        }
+    }
+
+    private void writeHere(String type, String fields) {
         try {
             if (file != null) {
                 append(type, fields);

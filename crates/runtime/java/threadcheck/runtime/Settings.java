@@ -12,7 +12,9 @@ final class Settings {
     static final boolean COVERAGE =
             ON && ("".equals(System.getProperty("threadcheck.coverage"))
                     || choice("threadcheck.coverage", "false", "true").equals("true"));
-    static final Log LOG = new Log(ON ? System.getProperty("threadcheck.log", "") : "");
+    static final Log LOG = ON
+            ? Log.of(System.getProperty(Loading.RUN_LOG, ""), System.getProperty("threadcheck.log", ""))
+            : Log.of("", "");
 
     private Settings() {}
 

@@ -1,6 +1,7 @@
 //! Runs one statement of a path.
 
 use super::Search;
+use super::branches::Answer;
 use super::state::{Hold, Key, State};
 use super::symbols::{NULL, Range, Symbol, Term, Trust};
 use crate::threads::code::Kind;
@@ -172,14 +173,18 @@ impl Search<'_> {
                     && matches!(operator, Arithmetic::Divide | Arithmetic::Remainder)
                 {
                     // The path goes on only if the divisor is not zero.
-                    self.dereference(&mut state, operands[1]);
-                }
-                match self.arithmetic(&mut state, operator, left.type_of(), operands) {
-                    None => {
-                        return self.throw(state, code.world.id("java/lang/ArithmeticException"));
+                    match self.assume(&mut state, operands[1], Comparison::NotEqual, NULL) {
+                        Answer::No => {
+                            return self
+                                .throw(state, code.world.id("java/lang/ArithmeticException"));
+                        }
+                        Answer::InDoubt if self.symbols.derived(&operands[1..]) > Trust::Fixed => {
+                            return None;
+                        }
+                        Answer::InDoubt | Answer::Yes => {}
                     }
-                    result => result,
                 }
+                Some(self.arithmetic(&mut state, operator, left.type_of(), operands)?)
             }
             Op::Negate { from, .. } => {
                 let operands = [Term::Number(0), self.term(&state, from)];
