@@ -17,6 +17,9 @@ pub struct Config {
     /// Check every contract at its call sites too, so that a test reaches each call in a program.
     #[serde(skip)]
     pub also_at_calls: bool,
+    /// The supertypes of classes with guarded members, where those are not among the inputs.
+    #[serde(skip)]
+    pub above_guards: Vec<String>,
     version: Option<u32>,
     /// Another command's table.
     #[serde(rename = "deps")]

@@ -7,11 +7,17 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use threadcheck_reader::Header;
 
 impl Planner<'_> {
+    /// The supertypes of the inputs that have guarded members.
+    pub fn above_guards(&self) -> impl Iterator<Item = &str> {
+        self.survey().above_guards.iter().map(|&class| self.program.name(class))
+    }
+
     pub(crate) fn survey(&self) -> &Survey {
         self.survey.get_or_init(|| {
             let program = self.program;
             let mut may_guard = FxHashMap::default();
-            let mut pending = Vec::new();
+            let mut pending =
+                Vec::from_iter(self.config.above_guards.iter().map(|class| program.name_id(class)));
             for (header, ..) in program.input_classes() {
                 let mut has_guards = false;
                 for &annotation in &header.annotations {

@@ -15,7 +15,6 @@ use std::collections::hash_map::Entry;
 use std::ffi::OsString;
 use std::io::{self, Read, Write};
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::path::PathBuf;
 use threadcheck_contracts::{Config, Selection};
 use threadcheck_reader::class::ClassFile;
 use threadcheck_reader::descriptor::binary_name;
@@ -43,7 +42,7 @@ struct Server {
     own: Option<&'static Selection>,
     loaders: FxHashMap<u32, Rewriting>,
     pipelines: usize,
-    /// The folders that have been searched for monitors.
+    /// The folders that have been surveyed.
     folders: FxHashSet<String>,
 }
 
@@ -128,7 +127,7 @@ impl Server {
         place: &str,
         answer: &mut Answer,
     ) -> Vec<Diagnostic> {
-        let prepared = self.find_monitors(&request.folder).and_then(|()| self.prepare(&request));
+        let prepared = self.survey(&request.folder).and_then(|()| self.prepare(&request));
         let rewriting = match prepared {
             Ok(rewriting) => rewriting,
             Err(error) => {
@@ -136,7 +135,7 @@ impl Server {
                 return Vec::new();
             }
         };
-        let class = Supplied {
+        let mut class = Supplied {
             bytes: source::restored(request.bytes),
             place: place.into(),
             loader: Loader::Numbered(0),
@@ -147,6 +146,9 @@ impl Server {
             return Vec::new();
         }
         rewriting.source.remember(name, &class);
+        // The pipeline knows a class by its place, and may have read this one from its file already.
+        class.place =
+            rewriting.program.class(name).map_or(class.place, |known| known.place.clone());
         let rewritten = rewriting.pipeline.rewrite_class(&class);
         let mut problems = rewriting.program.diagnostics.take();
         match rewritten {
@@ -195,30 +197,30 @@ impl Server {
         Ok(vacant.insert(Rewriting { source, program, pipeline, problems: diagnostics.take() }))
     }
 
-    /// The monitors in a folder of own code apply by themselves, from when its first class is loaded.
-    fn find_monitors(&mut self, folder: &str) -> Result<(), Diagnostic> {
+    /// Takes from a folder of own code what no single class shows, when its first class is loaded: its
+    /// monitors, and the superclasses whose constructors may run on an object that has guarded members.
+    fn survey(&mut self, folder: &str) -> Result<(), Diagnostic> {
         if folder.is_empty() || !self.folders.insert(folder.into()) {
             return Ok(());
         }
-        let found = monitors_in(folder.into())?;
-        if !found.is_empty() {
-            self.sources.monitors.extend(found);
-            self.config = leak(self.sources.configuration(&Job::default())?);
+        let ignored = Diagnostics::default();
+        let program = Program::open(&[folder.into()], Classpath::default(), runtime()?, &ignored);
+        let mut config = self.sources.configuration(&Job::default())?;
+        (config.presets, config.contracts, config.monitors) = Default::default();
+        let pipeline = Pipeline::new(&program, &config);
+        let monitors = Vec::from_iter(pipeline.monitor_names().map(binary_name));
+        let above_guards =
+            pipeline.planner.above_guards().filter(|class| !class.starts_with("java/"));
+        let above_guards = Vec::from_iter(above_guards.map(String::from));
+        if !monitors.is_empty() || !above_guards.is_empty() {
+            self.sources.monitors.extend(monitors);
+            let mut config = self.sources.configuration(&Job::default())?;
+            config.above_guards = [&self.config.above_guards[..], &above_guards].concat();
+            self.config = leak(config);
             self.loaders.clear();
         }
         Ok(())
     }
-}
-
-fn monitors_in(folder: PathBuf) -> Result<Vec<String>, Diagnostic> {
-    let ignored = Diagnostics::default();
-    let program = Program::open(&[folder], Classpath::default(), runtime()?, &ignored);
-    let is_monitor = |&annotation: &_| program.name(annotation).starts_with("threadcheck/monitor/");
-    if !program.input_classes().any(|(header, ..)| header.annotations.iter().any(is_monitor)) {
-        return Ok(Vec::new());
-    }
-    let config = Config::default();
-    Ok(Pipeline::new(&program, &config).monitor_names().map(binary_name).collect())
 }
 
 fn location_prefix(location: &str) -> String {

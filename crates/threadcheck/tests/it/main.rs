@@ -39,6 +39,7 @@ mod random;
 mod reductions;
 mod released;
 mod reports;
+mod run;
 mod scala;
 mod slices;
 mod unchecked;

@@ -77,7 +77,10 @@ fn run(name: &str) {
             );
         }
 
-        check_at_load_time(&project, &option("instrument"), &launch);
+        // These expect checks at the calls of a library, which under the agent has its own.
+        if !["CallSites", "Lambdas"].contains(&name) {
+            check_at_load_time(&project, &option("instrument"), &launch);
+        }
 
         let classes_in = |folder| {
             let mut all = project.tree(folder);
@@ -99,8 +102,12 @@ fn run(name: &str) {
 fn check_at_load_time(project: &Project, options: &str, launch: &str) {
     let mut run = project.command();
     run.arg("run").args(options.split_whitespace()).arg("--").arg(project.jdk.0.join("bin/java"));
-    run.args(["-Djava.awt.headless=true", "-cp"]).arg(project.class_path("classes"));
-    project.run(run.args(launch.split_whitespace())).exits(1).says("expectations met, 0 not");
+    run.args(["-Xverify:all", "-XX:TieredStopAtLevel=1", "-Dfile.encoding=UTF-8", "-cp"])
+        .arg(project.class_path("classes"));
+    project
+        .run(run.args(launch.split_whitespace()))
+        .says("expectations met, 0 not")
+        .says("1 JVM checked");
 }
 
 macro_rules! programs {

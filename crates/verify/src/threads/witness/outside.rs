@@ -271,7 +271,10 @@ impl Search<'_> {
             let start = code.hand_off(state.frame.method, call, at);
             let is_at_once = has(Fact::RunsAtOnce) && code.is_taken_as_function(call, at);
             let may_be_direct = start == Some(Start::Executor)
-                && self.symbols.get(arguments[0]).is_some_and(|executor| executor.is_custom);
+                && self.symbols.get(arguments[0]).is_some_and(|executor| {
+                    executor.is_custom
+                        || executor.trust == Trust::Fixed && executor.identity == Identity::Unknown
+                });
             if is_at_once
                 || start.is_some()
                     && (!may_be_direct
