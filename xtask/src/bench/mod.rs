@@ -4,6 +4,7 @@ mod deps;
 mod explore;
 pub(crate) mod floors;
 mod growth;
+mod loading;
 pub(crate) mod measure;
 mod monitors;
 mod peers;
@@ -32,6 +33,8 @@ pub(crate) enum Part {
     Peers,
     /// The checks at run time
     Checks,
+    /// What `run` adds, beside an empty agent and JaCoCo
+    Run,
     /// `deps` beside jdeps, JDepend and ArchUnit
     Deps,
     /// `explore` with each reduction, and with none
@@ -125,6 +128,9 @@ pub(crate) fn run(parts: &[Part]) -> Result<()> {
     }
     if wants(Part::Growth) {
         bench.growth(&guava[0])?;
+    }
+    if wants(Part::Run) {
+        bench.loading()?;
     }
     if wants(Part::Deps) {
         bench.dependencies()?;

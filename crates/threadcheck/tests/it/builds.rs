@@ -202,6 +202,13 @@ fn spring_boot_jars_and_wars_start_with_a_check_on_every_method() {
             .says("Started whole");
         ran.says("threadcheck: boot.Application.greet()")
             .says("threadcheck: org.springframework.util.StringUtils.capitalize");
+        let start = format!("java -Xverify:all -XX:TieredStopAtLevel=1 -jar target/boot-1.{kind}");
+        project
+            .threadcheck(&format!("run --contracts all.xml -- {start}"))
+            .exits(1)
+            .says("Started whole")
+            .says("boot.Application.greet()")
+            .says("org.springframework.util.StringUtils.capitalize");
         assert!(project.read(format!("checked.{kind}")).starts_with(b"#!/bin/bash"));
     }
 

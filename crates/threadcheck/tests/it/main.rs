@@ -40,6 +40,7 @@ mod reductions;
 mod released;
 mod reports;
 mod run;
+mod run_builds;
 mod scala;
 mod slices;
 mod unchecked;

@@ -113,6 +113,8 @@ fn a_bundle_finds_the_runtime_bundle_in_felix() {
     let headers = "Bundle-ManifestVersion: 2\nBundle-SymbolicName: app\nBundle-Activator: app.Start\nImport-Package: org.osgi.framework\n";
     project.write("manifest", headers);
     project.tool("jar", "cfm app.jar manifest -C classes .").ok();
+    project.under_run("--own app.*", "host", "Host app.jar").exits(1).says("broke @GuardedBy");
+    project.shell("rm -r felix-cache").ok();
     project.threadcheck_with_libraries("instrument app.jar -o out.jar").ok();
     assert_checked(project.java("host", "Host threadcheck.jar out.jar"));
     project.threadcheck("strip out.jar").ok();
@@ -147,6 +149,8 @@ fn a_war_runs_in_tomcat_and_its_loader_is_collected() {
     project.javac("host", &[("Host", host)]);
     project.shell("mkdir -p war/WEB-INF && mv classes war/WEB-INF && jar cf app.war -C war .").ok();
     for input in ["app.war", "war"] {
+        let loaded = project.under_run("", "host", &format!("Host {input}"));
+        loaded.exits(1).says("2 violations").says("collected");
         project
             .threadcheck_with_libraries(&format!("instrument {input}"))
             .ok()
@@ -189,7 +193,10 @@ fn mocks_and_spies_break_no_rule() {
             holds(() -> { spy.add(); verify(spy).bump(); });
             breaks(spy::bump, "@GuardedBy");
             done(); } }"#;
-    project.javac("classes", &[("Main", main)]);
+    let user = "public class User { public static void main(String[] a) { org.mockito.Mockito.mock(Main.Api.class).size(); } }";
+    project.javac("classes", &[("Main", main), ("User", user)]);
+    project.under_run("--accept-taken", "classes", "Main").ok().says("expectations met, 0 not");
+    project.under_run("", "classes", "User").exits(1).says("size() broke @Never");
     project.threadcheck_with_libraries("instrument classes").ok();
     project.java("classes", "Main").ok().says("expectations met, 0 not");
 }

@@ -241,6 +241,14 @@ impl Project {
         self.run(self.command().args(line.split_whitespace()).arg("--classpath").arg(libraries))
     }
 
+    /// As `java`, under `threadcheck run` with these options.
+    pub(crate) fn under_run(&self, options: &str, classes: &str, line: &str) -> Ran {
+        let mut run = self.command();
+        run.arg("run").args(options.split_whitespace());
+        run.args(["--", "java", "-Xverify:all", "-XX:TieredStopAtLevel=1", "-cp"]);
+        self.run(run.arg(self.class_path(classes)).args(line.split_whitespace()))
+    }
+
     pub(crate) fn java(&self, classes: &str, line: &str) -> Ran {
         let mut java = self.jdk.tool("java");
         java.args(["-Xverify:all", "-XX:TieredStopAtLevel=1", "-Dfile.encoding=UTF-8", "-cp"])

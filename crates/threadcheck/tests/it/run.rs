@@ -223,11 +223,8 @@ fn check_test_name(coordinates: &[&str], annotation: &str, runner: &str) {
         }}"
     );
     project.javac("classes", &[("App", APP), ("AppTest", &test)]);
-    let mut run = project.command();
-    run.args(["run", "--", "java", "-cp"])
-        .arg(project.class_path("classes"))
-        .args(runner.split(' '));
-    project.run(&mut run).exits(1).says("during the test AppTest.elsewhere").lacks("AppTest.quiet");
+    let ran = project.under_run("", "classes", runner);
+    ran.exits(1).says("during the test AppTest.elsewhere").lacks("AppTest.quiet");
 }
 
 #[test]

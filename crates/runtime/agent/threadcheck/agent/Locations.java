@@ -55,7 +55,8 @@ final class Locations {
         if (file.isDirectory()) {
             return new Place(name, true, file.getPath());
         }
-        return new Place(name, file.equals(mainJar) || isBuiltHere(file), "");
+        // Tomcat names a WAR that it has not unpacked for its classes, and has other URLs for its libraries.
+        return new Place(name, file.equals(mainJar) || name.endsWith(".war") || isBuiltHere(file), "");
     }
 
     private boolean isBuiltHere(File jar) {

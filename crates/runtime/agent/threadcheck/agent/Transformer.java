@@ -3,6 +3,7 @@ package threadcheck.agent;
 import java.io.IOException;
 import java.lang.instrument.ClassFileTransformer;
 import java.lang.instrument.Instrumentation;
+import java.nio.charset.StandardCharsets;
 import java.security.AccessController;
 import java.security.CodeSource;
 import java.security.PrivilegedAction;
@@ -112,6 +113,9 @@ public final class Transformer implements ClassFileTransformer {
         }
         if (answer.isOwn) {
             Loading.own(answer.name);
+            if (stubsMocks(bytes)) {
+                Loading.stubs(answer.name);
+            }
             for (String message : answer.unchecked) {
                 Loading.unchecked(message);
             }
@@ -124,6 +128,12 @@ public final class Transformer implements ClassFileTransformer {
         }
         loader.changes.put(answer.name, new Loader.Change(bytes, answer.bytes));
         return answer.bytes;
+    }
+
+    private static boolean stubsMocks(byte[] bytes) {
+        String constants = new String(bytes, StandardCharsets.ISO_8859_1);
+        return constants.contains("org/mockito/")
+                && (constants.contains("org/mockito/stubbing/") || constants.contains("BDDMockito") || constants.contains("verify"));
     }
 
     /** Null if there is no answer. The program then goes on without further checks. */

@@ -13,6 +13,7 @@ public final class Loading {
     static final String RUN_LOG = "threadcheck.run.log";
 
     private static final Set<String> OWN = ConcurrentHashMap.newKeySet();
+    private static final Set<String> STUBBERS = ConcurrentHashMap.newKeySet();
     private static final Set<String> TOLD = ConcurrentHashMap.newKeySet();
     private static final AtomicLong IN_LIBRARIES = new AtomicLong();
     private static volatile boolean hasAgent;
@@ -37,6 +38,18 @@ public final class Loading {
             Settings.LOG.checked();
         }
         OWN.add(className);
+    }
+
+    /** A class that stubs or verifies mocks has been loaded. */
+    public static void stubs(String className) {
+        STUBBERS.add(className);
+    }
+
+    /** In {@code when(mock.m())} or {@code verify(mock).m()}, a test names a method and does not use it. */
+    static boolean isStubbing(Report report) {
+        return report.site.className.contains("$MockitoMock$")
+                && report.caller() != null
+                && STUBBERS.contains(report.caller().getClassName());
     }
 
     /** A rule or a class has been left out. {@code threadcheck run} lists those at its end. */
