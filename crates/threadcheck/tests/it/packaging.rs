@@ -195,7 +195,7 @@ fn mocks_and_spies_break_no_rule() {
             done(); } }"#;
     let user = "public class User { public static void main(String[] a) { org.mockito.Mockito.mock(Main.Api.class).size(); } }";
     project.javac("classes", &[("Main", main), ("User", user)]);
-    project.under_run("--accept-taken", "classes", "Main").ok().says("expectations met, 0 not");
+    project.under_run("", "classes", "Main").says("expectations met, 0 not").says("1 violation at");
     project.under_run("", "classes", "User").exits(1).says("size() broke @Never");
     project.threadcheck_with_libraries("instrument classes").ok();
     project.java("classes", "Main").ok().says("expectations met, 0 not");

@@ -28,8 +28,8 @@ enum Host {
         "JavaProbe",
     };
     private static final String[] GRADLE_CLIENTS = {
-        "org.gradle.wrapper.GradleWrapperMain", "org.gradle.launcher.GradleMain", "gradle-wrapper.jar", "gradle-cli-main",
-        "gradle-launcher-",
+        "org.gradle.wrapper.GradleWrapperMain", "org.gradle.launcher.GradleMain", "gradle-wrapper.jar",
+        "gradle-cli-main", "gradle-launcher-",
     };
     /** With one of these arguments, Gradle skips no test as up to date. */
     private static final String[] RERUNS = {"--rerun", "--rerun-tasks", "threadcheck-tests.gradle"};
@@ -56,7 +56,8 @@ enum Host {
 
     private static boolean isGradleClient() {
         // Only a jar's path can hold a space.
-        int end = COMMAND.contains(".jar") && !COMMAND.startsWith("org.") ? COMMAND.indexOf(".jar") + 4 : COMMAND.indexOf(' ');
+        boolean isJar = COMMAND.contains(".jar") && !COMMAND.startsWith("org.");
+        int end = isJar ? COMMAND.indexOf(".jar") + 4 : COMMAND.indexOf(' ');
         return containsAny(end < 0 ? COMMAND : COMMAND.substring(0, end), GRADLE_CLIENTS);
     }
 

@@ -42,7 +42,8 @@ final class Loader {
     private Loader(ClassLoader loader, int number) {
         this.number = number;
         reference = new WeakReference<>(loader);
-        readsClassPath = loader.getClass().getName().endsWith("$AppClassLoader") && loader.getClass().getClassLoader() == null;
+        readsClassPath = loader.getClass().getName().endsWith("$AppClassLoader")
+                && loader.getClass().getClassLoader() == null;
     }
 
     static synchronized Loader of(ClassLoader loader) {

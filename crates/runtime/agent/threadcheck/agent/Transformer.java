@@ -44,7 +44,8 @@ public final class Transformer implements ClassFileTransformer {
             return;
         } else if (host == Host.TOOL) {
             if (!setup.log.isEmpty()) {
-                Loading.unknown("Gradle may have skipped tests as up to date; start it right after `--`, or give it --rerun-tasks");
+                Loading.unknown("Gradle may have skipped tests as up to date;"
+                        + " start it right after `--`, or give it --rerun-tasks");
             }
             return;
         }
@@ -59,11 +60,14 @@ public final class Transformer implements ClassFileTransformer {
         while (loader.getParent() != null) {
             loader = loader.getParent();
         }
-        return loader.getClass().getClassLoader() == null && loader != ClassLoader.getSystemClassLoader() ? loader : null;
+        return loader.getClass().getClassLoader() == null && loader != ClassLoader.getSystemClassLoader()
+                ? loader
+                : null;
     }
 
     @Override
-    public byte[] transform(ClassLoader source, String name, Class<?> redefined, ProtectionDomain domain, byte[] bytes) {
+    public byte[] transform(
+            ClassLoader source, String name, Class<?> redefined, ProtectionDomain domain, byte[] bytes) {
         if (source == null || source == platform) {
             return null;
         }
@@ -93,7 +97,8 @@ public final class Transformer implements ClassFileTransformer {
             }
         }
         // The callers of a proxy check its interfaces' rules.
-        return name.startsWith("$Proxy", name.lastIndexOf('/') + 1) || !place.isOwn && Loading.isTestFramework(name.replace('/', '.'));
+        return name.startsWith("$Proxy", name.lastIndexOf('/') + 1)
+                || !place.isOwn && Loading.isTestFramework(name.replace('/', '.'));
     }
 
     /** A debugger or a mocking library changes a class, which cannot gain or lose a method. */
@@ -133,7 +138,8 @@ public final class Transformer implements ClassFileTransformer {
     private static boolean stubsMocks(byte[] bytes) {
         String constants = new String(bytes, StandardCharsets.ISO_8859_1);
         return constants.contains("org/mockito/")
-                && (constants.contains("org/mockito/stubbing/") || constants.contains("BDDMockito") || constants.contains("verify"));
+                && (constants.contains("org/mockito/stubbing/")
+                        || constants.contains("BDDMockito") || constants.contains("verify"));
     }
 
     /** Null if there is no answer. The program then goes on without further checks. */
@@ -155,7 +161,8 @@ public final class Transformer implements ClassFileTransformer {
             }
         } catch (IOException | RuntimeException failure) {
             hasFailed = true;
-            Loading.unknown("the threadcheck binary could not be started or has ended, so later classes were not checked: " + failure);
+            Loading.unknown("the threadcheck binary could not be started or has ended,"
+                    + " so later classes were not checked: " + failure);
         } catch (VirtualMachineError exhausted) {
             Loading.unknown("a class was loaded without checks: " + exhausted);
         }
@@ -171,7 +178,8 @@ public final class Transformer implements ClassFileTransformer {
             try {
                 Class.forName(needed, false, source);
             } catch (ClassNotFoundException | LinkageError hidden) {
-                Loading.unchecked("the classes of a " + source.getClass().getName() + " are not checked, as it does not find " + needed);
+                Loading.unchecked("the classes of a " + source.getClass().getName()
+                        + " are not checked, as it does not find " + needed);
                 return false;
             }
         }

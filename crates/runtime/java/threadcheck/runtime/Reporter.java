@@ -36,7 +36,8 @@ final class Reporter {
             }
             List<String> explanation = cause != null ? describe(cause) : details.get();
             Report report = new Report(site, stack, self, explanation, cause);
-            if (Builders.mayBeBuilding(report, self) || wasReportedAtCall(report) || Loading.isStubbing(report) || Loading.isOfLibrary(report)) {
+            if (Builders.mayBeBuilding(report, self) || wasReportedAtCall(report)
+                    || Loading.isStubbing(report) || Loading.isOfLibrary(report)) {
                 return;
             }
             Observers.publish(report, Tally.count(report));
