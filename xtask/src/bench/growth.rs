@@ -13,6 +13,8 @@ impl Bench {
     /// The command of a case, on input of this size, under a cap of 2 GB and 1,024 open files.
     fn capped(&self, case: &Case, size: usize) -> Result<Command> {
         let folder = xtask::scratch(&format!("bench/growth-{size}"))?;
+        // The configuration in the folder above turns `@GuardedBy` off.
+        fs::write(folder.join("threadcheck.toml"), "")?;
         (case.generate)(&folder, size)?;
         let Case { arguments, exit_code, .. } = case;
         let script = format!(
