@@ -50,6 +50,7 @@ pub enum Fact {
     RunsOnEventThread,
     RunsOnNewThread,
     RunsInBackground,
+    ReachesCommonPool,
     CalledOnEventThread,
     CalledInBackground,
     FiresEvents,

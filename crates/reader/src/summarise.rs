@@ -45,6 +45,7 @@ impl ClassSummary {
             fields: members(&class.fields, false)?,
             methods: members(&class.methods, true)?,
             rewritten: undo::is_rewritten(class),
+            sorted_methods: std::sync::OnceLock::new(),
         };
         for (index, method) in class.methods.iter().enumerate() {
             if summary.methods[index].name() == "<init>" {
@@ -151,7 +152,13 @@ fn nesting(class: &ClassFile<'_>) -> Result<Option<Nesting>> {
             index => Some(pool.name_and_type(index)?),
         };
         let method = method.map(|(name, descriptor)| (name.into(), descriptor.into()));
-        return Ok(Some(Nesting { outer, is_member: false, is_static: false, method }));
+        return Ok(Some(Nesting {
+            outer,
+            is_member: false,
+            is_static: false,
+            is_private: true,
+            method,
+        }));
     }
     let Some(inner_classes) = class.attribute("InnerClasses") else { return Ok(None) };
     let rows = table(&mut ByteReader::new(inner_classes.data), |reader| {
@@ -161,7 +168,14 @@ fn nesting(class: &ClassFile<'_>) -> Result<Option<Nesting>> {
     for [inner, outer, _simple_name, flags] in rows {
         if outer != 0 && pool.class(inner).is_ok_and(|inner| inner == this) {
             let (outer, is_static) = (pool.class(outer)?.into(), Flags(flags).any(Flags::STATIC));
-            return Ok(Some(Nesting { outer, is_member: true, is_static, method: None }));
+            let is_private = Flags(flags).any(Flags::PRIVATE);
+            return Ok(Some(Nesting {
+                outer,
+                is_member: true,
+                is_static,
+                is_private,
+                method: None,
+            }));
         }
     }
     Ok(None)

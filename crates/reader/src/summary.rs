@@ -4,6 +4,10 @@ use crate::annotation::{Annotation, Value};
 use crate::class::Flags;
 use crate::{descriptor, undo};
 use std::ops::Range;
+use std::sync::OnceLock;
+
+/// A class with more methods than this is searched through a sorted list of them.
+const FEW_METHODS: usize = 64;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Origin {
@@ -28,6 +32,8 @@ pub struct Nesting {
     /// A member class, as opposed to a local or anonymous one.
     pub is_member: bool,
     pub is_static: bool,
+    /// Whether only source inside the outermost class can name it.
+    pub is_private: bool,
     /// The name and descriptor of the method that has a local or anonymous class.
     pub method: Option<(String, String)>,
 }
@@ -122,6 +128,8 @@ pub struct ClassSummary {
     pub fields: Vec<MemberSummary>,
     pub methods: Vec<MemberSummary>,
     pub rewritten: bool,
+    /// The indices of the methods, by name and descriptor.
+    pub(crate) sorted_methods: OnceLock<Box<[usize]>>,
 }
 
 impl ClassSummary {
@@ -157,7 +165,17 @@ impl ClassSummary {
     }
 
     pub fn method_index(&self, name: &str, descriptor: &str) -> Option<usize> {
-        self.methods.iter().position(|method| method.is(name, descriptor))
+        if self.methods.len() <= FEW_METHODS {
+            return self.methods.iter().position(|method| method.is(name, descriptor));
+        }
+        let key = |index: usize| (self.methods[index].name(), self.methods[index].descriptor());
+        let sorted = self.sorted_methods.get_or_init(|| {
+            let mut indices: Box<[usize]> = (0..self.methods.len()).collect();
+            indices.sort_by_key(|&index| key(index));
+            indices
+        });
+        let first = sorted.partition_point(|&index| key(index) < (name, descriptor));
+        sorted.get(first).copied().filter(|&index| key(index) == (name, descriptor))
     }
 
     pub fn annotation(&self, class: &str) -> Option<&Annotation> {

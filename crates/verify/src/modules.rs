@@ -128,6 +128,9 @@ impl<'p> Run<'_, 'p> {
         let prover =
             self.provers.entry(&module.plugin).or_insert_with(|| plugin.prover(options)).clone();
         let (name, entries) = (binary_name(&module.class().name), verifier.entries());
+        for class in verifier.made_only_here(&entries) {
+            self.outcome.assumptions.insert(format!("code outside the inputs makes no {class}"));
+        }
         if !is_sequential(module, &entries) {
             self.outcome
                 .assumptions

@@ -125,3 +125,28 @@ interface Both extends Giver, TextGiver {}
 final class Givers {
     static Both none() { return () -> null; } // refuted: @Ensures of Giver.give()
 }
+
+@Verified(Plugin.THEOREM)
+@Invariant("level == 0")
+final class Nest {
+    private static int level;
+
+    static class Visible {
+        static void raise() { level = 2; } // refuted: level == 0
+    }
+
+    private static class Hidden {
+        static void raise() { level = 2; }
+    }
+}
+
+@Verified(Plugin.THEOREM)
+@Invariant("cells != null && cells.length == 1")
+final class Capturer {
+    private final int[] cells = new int[1];
+
+    void measure() {
+        int[] same = cells;
+        java.util.function.IntSupplier unused = () -> same.length;
+    } // unknown: no other code has
+}

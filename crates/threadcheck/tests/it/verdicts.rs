@@ -64,7 +64,7 @@ cases!(
     comments,
     check,
     names(),
-    [Escaping, Framework, Guarded, Ordinary, Pitfalls, Sharing, Swing, Threading]
+    [Escaping, Framework, Guarded, Helping, Ordinary, Pitfalls, Sharing, Swing, Threading]
 );
 
 #[test]

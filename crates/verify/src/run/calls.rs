@@ -212,6 +212,10 @@ impl<'p> Walker<'_, 'p> {
         field: &str,
     ) -> Step {
         for word in state.words(values)? {
+            if word.field.starts_with('[') || word.field.starts_with("Ljava/util/") {
+                let why = "what a lambda does with an array or collection that it captures is not modelled";
+                state.doubt.get_or_insert_with(|| why.into());
+            }
             self.escape(state, &word);
         }
         self.give_made(state, field, "what a dynamic call gives is not modelled", true)

@@ -44,6 +44,11 @@ pub(crate) struct Verifier<'v, 'p> {
     pub(crate) time_limit: Duration,
 }
 
+/// Whether this is a nested class that other classes of its package can name.
+fn is_visible(class: &ClassSummary) -> bool {
+    class.nesting.as_ref().is_some_and(|nesting| !nesting.is_private)
+}
+
 impl<'p> Verifier<'_, 'p> {
     pub(crate) fn tasks_of(&self, method: Method<'p>) -> Vec<Task<'p>> {
         let (catalog, effects) = (self.catalog, self.effects);
@@ -75,6 +80,20 @@ impl<'p> Verifier<'_, 'p> {
         tasks
     }
 
+    /// The nested classes with a constructor that their package could call, but that is no entry.
+    pub(crate) fn made_only_here(&self, entries: &[Method<'p>]) -> Vec<String> {
+        let has_one = |class: &&&'p ClassSummary| {
+            let mut methods = (0..class.methods.len()).map(|index| Method(class, index));
+            methods.any(|method| {
+                method.member().name() == "<init>"
+                    && !method.member().flags.any(Flags::PRIVATE | Flags::SYNTHETIC)
+                    && entries.iter().all(|entry| entry.key() != method.key())
+            })
+        };
+        let visible = self.module.classes.iter().filter(|class| is_visible(class));
+        visible.filter(has_one).map(|class| binary_name(&class.name)).collect()
+    }
+
     /// The methods that other code can call.
     pub(crate) fn entries(&self) -> Vec<Method<'p>> {
         let is_entry = |method: &Method<'p>| {
@@ -82,8 +101,10 @@ impl<'p> Verifier<'_, 'p> {
             let is_used = self.effects.users.get(&method.key()).is_some_and(|users| {
                 users.iter().any(|user| user.is_reference || !self.module.has(&user.method.0.name))
             });
+            let is_of_package = is_visible(method.0) && member.name() != "<init>";
             let is_open = member.flags.any(Flags::PUBLIC | Flags::PROTECTED)
-                || !member.flags.any(Flags::PRIVATE | Flags::SYNTHETIC) && !is_nested
+                || !member.flags.any(Flags::PRIVATE | Flags::SYNTHETIC)
+                    && (!is_nested || is_of_package)
                 || !self.catalog.overridden(*method).is_empty();
             let is_initialiser = member.name() == "<clinit>";
             !member.flags.any(Flags::ABSTRACT | Flags::BRIDGE)

@@ -120,6 +120,7 @@ pub(super) struct Code<'w> {
     /// Whether the rules allow components to be used only on the event thread.
     pub(super) has_swing_rule: bool,
     pub(super) changes_documents: bool,
+    pub(super) reaches_common_pool: bool,
     /// For each class of the inputs, its methods that have code.
     declared: FxHashMap<NameId, Vec<Option<Id>>>,
     /// By the method and statement that make it.
@@ -138,6 +139,7 @@ impl<'w> Code<'w> {
             fields: Fields::default(),
             has_swing_rule,
             changes_documents: false,
+            reaches_common_pool: false,
             declared: FxHashMap::default(),
             functions: FxHashMap::default(),
             overriding: FxHashMap::default(),
@@ -154,6 +156,7 @@ impl<'w> Code<'w> {
             }
         }
         code.fields = Fields::new(&code);
+        code.reaches_common_pool = code.calls_any(Fact::ReachesCommonPool);
         code.changes_documents = code.calls_any(Fact::ChangesDocument);
         code
     }
