@@ -9,6 +9,8 @@ class Helper {
     @NotEventThread
     private void load() {}
 
+    void show() { EventQueue.invokeLater(() -> load()); } // refuted: @NotEventThread
+
     void start() {
         EventQueue.invokeLater(() -> {
             CompletableFuture.runAsync(() -> load()); // unknown: @NotEventThread

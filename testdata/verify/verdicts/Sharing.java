@@ -147,6 +147,6 @@ final class Capturer {
 
     void measure() {
         int[] same = cells;
-        java.util.function.IntSupplier unused = () -> same.length;
+        java.util.function.IntSupplier unused = () -> same.length; // unknown: the array is not null
     } // unknown: no other code has
 }
