@@ -1,6 +1,7 @@
 //! `cargo xtask bench`: every figure is a ratio to something else that is measured in the same run.
 
 mod deps;
+mod detectors;
 mod explore;
 pub(crate) mod floors;
 mod growth;
@@ -35,6 +36,8 @@ pub(crate) enum Part {
     Checks,
     /// What `run` adds, beside an empty agent and JaCoCo
     Run,
+    /// The detectors of races, lock orders and blocking calls, beside plain runs and BlockHound
+    Detectors,
     /// `deps` beside jdeps, JDepend and ArchUnit
     Deps,
     /// `explore` with each reduction, and with none
@@ -131,6 +134,9 @@ pub(crate) fn run(parts: &[Part]) -> Result<()> {
     }
     if wants(Part::Run) {
         bench.loading()?;
+    }
+    if wants(Part::Detectors) {
+        bench.detectors()?;
     }
     if wants(Part::Deps) {
         bench.dependencies()?;
