@@ -1,5 +1,6 @@
 //! `threadcheck.toml`.
 
+use crate::{AllowedMethod, Detector};
 use serde::Deserialize;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -33,7 +34,16 @@ pub struct Config {
     pub exclude: Vec<String>,
     /// Classes that count as own code under the agent, wherever they are loaded from.
     pub own: Vec<String>,
-    pub(crate) ui_thread: Option<String>,
+    /// The detectors that run under the agent. Without the key, all do.
+    pub detect: Option<Vec<Detector>>,
+    /// Regular expressions for the names of threads that must not block.
+    pub non_blocking_threads: Vec<String>,
+    /// Methods during which such a thread may block.
+    pub allow_blocking_in: Vec<AllowedMethod>,
+    /// Whether the agent sees where threads block, so that no preset has to guess that from calls.
+    #[serde(skip)]
+    pub sees_blocking: bool,
+    pub ui_thread: Option<String>,
     pub(crate) guard_volatile_reads: Option<bool>,
     pub(crate) library_annotations: Option<bool>,
     pub(crate) annotation: Vec<AnnotationMapping>,

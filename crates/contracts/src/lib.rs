@@ -10,6 +10,7 @@ mod config;
 mod construction;
 mod contract;
 mod declaration;
+mod detectors;
 mod expression;
 mod inheritance;
 mod lambdas;
@@ -49,6 +50,7 @@ pub use config::Config;
 pub use contract::{
     Applied, Call, Contract, Exemption, Lock, LockKind, Member, Needs, Operand, Root, Source, Test,
 };
+pub use detectors::{AllowedMethod, Detector};
 pub use expression::{Expression, Operator};
 pub use mode::Mode;
 pub use plan::{Building, CallChecks, ClassPlan, Entry, FieldChecks, Marks, Reference, Use};

@@ -68,7 +68,7 @@ impl Planner<'_> {
     }
 
     /// Whether a member's own rules are suppressed, so that no use of it is checked.
-    pub(crate) fn is_suppressed(&self, class: &ClassSummary, member: &MemberSummary) -> bool {
+    pub fn is_suppressed(&self, class: &ClassSummary, member: &MemberSummary) -> bool {
         self.reason(class, Some(member)).is_some() || self.is_class_suppressed(class)
     }
 
@@ -82,7 +82,7 @@ impl Planner<'_> {
     }
 
     /// From headers alone: whether the class, or one around it, suppresses or excludes anything.
-    pub(crate) fn may_accept(&self, name: &str) -> bool {
+    pub fn may_accept(&self, name: &str) -> bool {
         let around = name.match_indices('$').map(|(end, _)| &name[..end]);
         let accepts = |class: &str| {
             let header = self.program.header_outside_jdk(self.program.name_id(class));

@@ -2,11 +2,15 @@
 
 use crate::server::wire;
 use std::io::{self, Cursor, Write};
+use threadcheck_reader::descriptor::binary_name;
 use threadcheck_runtime::{AGENT_JAR, VERSION};
 use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, ZipArchive, ZipWriter};
 
 const MANIFEST: &str = "META-INF/MANIFEST.MF";
+
+/// The agent loads all classes of this package before any hook can need one.
+const HOOKS: &str = "threadcheck/events/";
 
 /// The longest line of a manifest, in bytes.
 const LINE_LENGTH: usize = 72;
@@ -41,6 +45,10 @@ impl Agent {
         wire::write_texts(&mut jar, &self.server)?;
 
         let mut classes = ZipArchive::new(Cursor::new(AGENT_JAR))?;
+        let hooks = classes.file_names().flatten().filter(|name| name.starts_with(HOOKS));
+        let hooks = hooks.filter_map(|name| name.strip_suffix(".class").map(binary_name));
+        wire::write_texts(&mut jar, &Vec::from_iter(hooks))?;
+
         for index in 0..classes.len() {
             let entry = classes.by_index_raw(index)?;
             if entry.name_raw() != MANIFEST.as_bytes() {

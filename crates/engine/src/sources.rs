@@ -4,7 +4,7 @@ use crate::{Job, Stop};
 use std::collections::HashSet;
 use std::ffi::OsString;
 use std::path::PathBuf;
-use threadcheck_contracts::Config;
+use threadcheck_contracts::{Config, Detector};
 use threadcheck_reader::archive::Archive;
 use threadcheck_reader::input::{CONFIG_FILE, unreadable};
 use threadcheck_reader::{Classpath, Diagnostic, Program};
@@ -22,6 +22,8 @@ pub struct Sources {
     pub include: Vec<String>,
     pub exclude: Vec<String>,
     pub own: Vec<String>,
+    /// This replaces the configuration's list.
+    pub detect: Option<Vec<Detector>>,
     pub also_at_calls: bool,
 }
 
@@ -38,6 +40,7 @@ impl Sources {
         config.include.extend_from_slice(&self.include);
         config.exclude.extend_from_slice(&self.exclude);
         config.own.extend_from_slice(&self.own);
+        config.detect = self.detect.clone().or(config.detect);
         Ok(config)
     }
 

@@ -20,12 +20,14 @@ mod operands;
 mod points_to;
 mod reach;
 mod reflection;
+mod repeated;
 mod roots;
 mod sets;
 mod solver;
 mod statements;
 mod symbolic;
 pub mod synthetic;
+mod unshared;
 mod world;
 
 pub use accesses::Access;
@@ -35,9 +37,11 @@ pub use lower::lower;
 pub use points_to::Part;
 pub use points_to::Scope;
 pub use reach::Future;
+pub use repeated::implied_accesses;
 pub use roaring::{MultiOps, RoaringBitmap as Set};
 pub use roots::{Definition, Roots};
 pub use symbolic::Paths;
+pub use unshared::Sharing;
 pub use world::{Class, Entry, Field, Target, World};
 
 /// Every table here is far smaller than 2³² entries, because each entry takes memory.

@@ -7,6 +7,7 @@ mod baseline;
 mod breach;
 mod completeness;
 mod coverage;
+mod detected;
 mod faults;
 mod formats;
 mod frames;

@@ -1,6 +1,7 @@
 //! Reads and merges the JSON lines that the runtime appends.
 
 use crate::completeness::Completeness;
+use crate::detected::Detected;
 use serde::Deserialize;
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::fs::File;
@@ -97,6 +98,8 @@ struct Record {
     unchecked: Vec<String>,
     records: u64,
     tests: Vec<String>,
+    identity: String,
+    places: Vec<String>,
 }
 
 /// The violations of one site from one caller.
@@ -124,6 +127,8 @@ pub struct Logs {
     pub(crate) unknown: BTreeSet<String>,
     /// The violations in which no own code took part.
     pub(crate) in_libraries: u64,
+    /// What the detectors of races and of lock cycles have found, by its message.
+    pub(crate) detected: BTreeMap<String, Detected>,
     /// Most stacks end in the same frames, which are kept once.
     frames: HashSet<Arc<str>>,
 }
@@ -211,7 +216,7 @@ impl Logs {
                 Err(why) if why.is_eof() && text.starts_with('{') => {
                     file.damaged_line.get_or_insert(number);
                     if let Some(record) =
-                        salvage(text).filter(|record| record.r#type == "violation")
+                        salvage(text).filter(|record| matches!(&*record.r#type, "violation" | "finding"))
                     {
                         self.add(record, file, diagnostics)?;
                     }
@@ -259,12 +264,25 @@ impl Logs {
             (2, "libraries") => {
                 self.in_libraries = self.in_libraries.saturating_add(record.count.unwrap_or(0))
             }
+            (2, "finding") => self.add_finding(record),
             (_, "ran") => _ = self.ran.insert(record.site),
             (_, "warning") => diagnostics.report(Diagnostic::unchecked(record.message)),
             (_, "violation") | (2, "taken") => self.count(record),
             _ => return Err(no_log()),
         }
         Ok(())
+    }
+
+    fn add_finding(&mut self, record: Record) {
+        let known = self.detected.entry(record.message).or_default();
+        known.tests.extend(record.tests);
+        // The greatest, so that the order of the logs does not matter.
+        if record.explanation > known.explanation || known.identity.is_empty() {
+            known.site = record.site;
+            known.identity = record.identity;
+            known.places = record.places;
+            known.explanation = record.explanation;
+        }
     }
 
     fn count(&mut self, record: Record) {

@@ -1,7 +1,7 @@
-//! Turns merged logs into findings: one for each site.
+//! Turns merged logs into findings: one for each site that broke a rule, and those of the detectors.
 
 use crate::breach::{Breach, by_site, of_site, total};
-use crate::{Baseline, Expectation, Logs, Report, count, faults};
+use crate::{Baseline, Expectation, Logs, Report, count, detected, faults};
 use serde_json::json;
 use threadcheck_reader::Program;
 
@@ -40,7 +40,18 @@ impl Logs {
             }
             findings.push(finding);
         }
-        let groups = faults::group(&breaches, reading.in_full);
+        let mut groups = faults::group(&breaches, reading.in_full);
+        let detected = || self.detected.iter().map(|(message, found)| found.finding(message, reading.in_full));
+        let is_new = Vec::from_iter(self.detected.values().map(|found| !baseline.tolerates(&found.identity)));
+        let new = || detected().zip(&is_new).filter(|(_, is_new)| **is_new).map(|(found, _)| found);
+        let mut counts = detected::counts(new());
+        if !findings.is_empty() {
+            let violations = count(total(&breaches), "violation");
+            let in_groups = (groups.len() < findings.len()).then(|| format!(", in {}", count(groups.len(), "group")));
+            counts.insert(0, format!("{violations} at {}{}", count(findings.len(), "site"), in_groups.unwrap_or_default()));
+        }
+        findings.extend(new());
+        groups.extend(new());
 
         let doubts = self.files.iter().flat_map(|file| file.doubts(reading.expectation));
         let mut doubts: Vec<_> = doubts.chain(self.unknown.iter().cloned()).collect();
@@ -50,8 +61,7 @@ impl Logs {
         let mut report = Report { command: "report", unknown: doubts, ..Report::default() };
         let coverage = self.coverage(reading.classes, &mut report);
         report.summary = if !findings.is_empty() {
-            let violations = count(total(&breaches), "violation");
-            format!("{violations} at {}", count(findings.len(), "site"))
+            counts.join("; ")
         } else if reading.expectation == Expectation::NoTests {
             "no test ran".into()
         } else if report.unknown.is_empty() {
@@ -61,9 +71,6 @@ impl Logs {
         } else {
             "unknown: the logs are no whole record of a checked run".into()
         };
-        if groups.len() < findings.len() {
-            report.summary += &format!(", in {}", count(groups.len(), "group"));
-        }
         if self.in_libraries > 0 {
             report.summary +=
                 &format!("; {} in libraries, which --own would report", self.in_libraries);

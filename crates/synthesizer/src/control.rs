@@ -97,7 +97,7 @@ impl Assembler<'_> {
         self.index(site).call(INVOKESTATIC, HOOKS, "call", &signature).unboxed(result)
     }
 
-    fn spill<'s>(&mut self, signature: &'s str, first: usize) -> Variables<'s> {
+    pub(crate) fn spill<'s>(&mut self, signature: &'s str, first: usize) -> Variables<'s> {
         let spilled = variables(signature, first);
         spilled.iter().rev().for_each(|&(field, slot)| _ = self.store(field, slot));
         spilled
@@ -105,7 +105,7 @@ impl Assembler<'_> {
 }
 
 /// The writes to an object before its superclass's constructor, when it cannot be passed to a hook.
-fn early_writes<'a>(
+pub(crate) fn early_writes<'a>(
     file: &ClassFile<'a>,
     member: &Member<'a>,
     code: &Code<'a>,
@@ -137,7 +137,7 @@ fn edits<'a>(
     let (mut prologue, mut on_throw) = (Assembler::new(pool), Assembler::new(pool));
     if hooks.iter().any(|(_, hook, _)| matches!(hook, Hook::Loop(Some(_)))) {
         prologue.int(1).new_array(descriptor::OBJECT).store(descriptor::OBJECT, kept);
-        edits.kept_array = Some(kept);
+        edits.kept = Some((kept, descriptor::OBJECT_ARRAY));
     }
     for &(offset, ref hook, site) in hooks {
         let Some(offset) = offset else {

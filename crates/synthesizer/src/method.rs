@@ -247,7 +247,7 @@ impl<'g> Method<'_, 'g, '_> {
     ) -> Result<Variables<'s>> {
         let spilled = variables(
             signature,
-            self.edits.kept_array.map_or(self.code.max_locals.into(), |slot| slot + 1),
+            self.edits.kept.map_or(self.code.max_locals.into(), |(slot, _)| slot + 1),
         );
         spilled.iter().rev().for_each(|&(field, slot)| _ = code.store(field, slot));
         between(self, code, &spilled)?;

@@ -11,7 +11,7 @@ use std::ops::Range;
 use threadcheck_reader::class::{ClassFile, Member};
 use threadcheck_reader::code::{Code, Handler, Instruction, switch_padding};
 use threadcheck_reader::opcode::*;
-use threadcheck_reader::{Malformed, descriptor};
+use threadcheck_reader::Malformed;
 
 const CODE: &str = "its bytes of code";
 const THROWABLE: &str = "Ljava/lang/Throwable;";
@@ -31,6 +31,9 @@ pub struct Insertion {
     pub after_is_uncaught: bool,
     /// Whether all the instruction's handlers cover `after`.
     pub after_is_caught: bool,
+    /// Whether the handlers that start at the next instruction cover `after` too. The JVM compiles
+    /// no method in which an exception could leave a monitor locked.
+    pub after_joins_next: bool,
     pub on_throw: Option<Rethrow>,
 }
 
@@ -59,8 +62,8 @@ pub struct Edits {
     /// The stack that insertions need above what is there.
     pub extra_stack: usize,
     pub locals: usize,
-    /// A slot past the method's own, in which the prologue puts an `Object[]` for later.
-    pub kept_array: Option<usize>,
+    /// A slot past the method's own in which the prologue puts an object for later, with its descriptor.
+    pub kept: Option<(usize, &'static str)>,
 }
 
 struct Relocation<'r, 'a> {
@@ -283,6 +286,12 @@ impl Relocation<'_, '_> {
             }
             numbers.push(rows.len());
             let (mut from, target) = (self.layout.label(start)?, self.layout.label(target.into())?);
+            if let Some((&offset, previous)) = self.edits.at.range(..start).next_back()
+                && previous.after_joins_next
+                && self.layout.index(offset)? + 1 == self.layout.index(start)?
+            {
+                from -= previous.after.len();
+            }
             let last = self.layout.index(end)? - 1;
             for (&offset, insertion) in self.edits.at.range(start..self.instructions[last].offset) {
                 if insertion.after_is_uncaught {
@@ -328,7 +337,7 @@ impl Relocation<'_, '_> {
         let has_new_targets = self.instructions.iter().zip(&self.layout.placed).any(is_widened);
         let mut table = frames::read(self.code, &self.file.pool)?;
         let mut at_rethrows = Vec::new();
-        if has_rethrows || has_table && (has_new_targets || self.edits.kept_array.is_some()) {
+        if has_rethrows || has_table && (has_new_targets || self.edits.kept.is_some()) {
             (table, at_rethrows) = self.rebuild(table, constants)?;
         }
         for (offset, _) in &mut table {
@@ -381,8 +390,8 @@ impl Relocation<'_, '_> {
             }
         }
         let full = |(offset, mut state): (usize, State<'_>)| {
-            if let Some(slot) = self.edits.kept_array {
-                state.set_local(slot, Ty::of(descriptor::OBJECT_ARRAY));
+            if let Some((slot, field)) = self.edits.kept {
+                state.set_local(slot, Ty::of(field));
             }
             Ok((offset, frames::full(&state, constants)?))
         };

@@ -1,6 +1,6 @@
 //! Applies a rewrite to a class file, and appends the steps that undo it.
 
-use crate::Rewrite;
+use crate::{Appended, Rewrite};
 use std::borrow::Cow;
 use std::ops::Range;
 use threadcheck_reader::class::ClassFile;
@@ -38,6 +38,34 @@ impl Splicer<'_> {
             *attributes = &attributes[1..];
         }
     }
+}
+
+/// For a class that goes straight to a JVM, and so needs no way back. `replaced` is in the order of the file.
+pub(crate) fn apply_for_good(
+    file: &ClassFile<'_>,
+    constants: &Appended,
+    fields: &Appended,
+    replaced: &[(Range<usize>, Vec<u8>)],
+) -> Vec<u8> {
+    let original = file.bytes;
+    let mut class = Vec::with_capacity(2 * original.len());
+    class.extend_from_slice(&original[..POOL_COUNT_AT]);
+    class.extend(constants.count.to_be_bytes());
+    class.extend_from_slice(&original[POOL_COUNT_AT + 2..file.pool_end]);
+    class.extend_from_slice(&constants.bytes);
+    class.extend_from_slice(&original[file.pool_end..file.fields_offset]);
+    class.extend(fields.count.to_be_bytes());
+    class.extend_from_slice(&original[file.fields_offset + 2..file.methods_offset]);
+    class.extend_from_slice(&fields.bytes);
+    let mut position = file.methods_offset;
+    for (span, data) in replaced {
+        class.extend_from_slice(&original[position..span.start]);
+        class.extend(word(data.len()));
+        class.extend_from_slice(data);
+        position = span.end;
+    }
+    class.extend_from_slice(&original[position..]);
+    class
 }
 
 /// `rewrite.replaced` is in the order of the file.

@@ -63,6 +63,7 @@ impl Start {
 impl Sources {
     pub(crate) fn to_engine(&self) -> engine::Sources {
         engine::Sources {
+            detect: None,
             config: self.config.clone(),
             classpath: self.classpath.clone(),
             contracts: self.contracts.clone(),

@@ -4,6 +4,7 @@ use crate::inputs::Sources;
 use crate::job::Job;
 use clap::Args;
 use std::path::Path;
+use threadcheck_contracts::Detector;
 use threadcheck_engine::{self as engine, Agent, Pipeline, Stop};
 use threadcheck_reader::Diagnostic;
 use threadcheck_reader::input::read_text;
@@ -16,6 +17,9 @@ pub(crate) struct Loading {
     /// A monitor that is in a jar; those in a folder of classes apply by themselves
     #[arg(long, value_name = "CLASS", value_delimiter = ',')]
     monitor: Vec<String>,
+    /// The detectors to run: some of races, locks and blocking, or none [default: all]
+    #[arg(long, value_name = "LIST", value_delimiter = ',')]
+    detect: Vec<Detector>,
     #[command(flatten)]
     sources: Sources,
 }
@@ -35,6 +39,7 @@ impl Loading {
         engine::Sources {
             own: self.own.clone(),
             monitors: self.monitor.clone(),
+            detect: (!self.detect.is_empty()).then(|| self.detect.clone()),
             ..self.sources.to_engine()
         }
     }
@@ -76,6 +81,7 @@ impl Loading {
         for (option, values) in lists {
             server.extend(values.iter().map(|value| format!("--{option}={value}")));
         }
+        server.extend(self.detect.iter().map(|detector| format!("--detect={}", detector.name())));
         Ok(Agent { server, has_patterns: !config.own.is_empty(), ..Agent::default() })
     }
 }

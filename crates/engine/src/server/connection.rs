@@ -3,9 +3,15 @@
 use super::wire;
 use std::io::{self, BufReader, BufWriter, Read, Write};
 use std::sync::{Mutex, MutexGuard, PoisonError};
+use threadcheck_contracts::Config;
+use threadcheck_events::{Detectors, Role};
 
 const FIND: u8 = 1;
 const DONE: u8 = 2;
+const REWRITE: u8 = 1;
+
+/// In the order of the agent's `Request.Role`.
+const ROLES: [Role; 4] = [Role::Own, Role::Library, Role::Framework, Role::Jdk];
 
 /// What the agent says first.
 pub(super) struct Jvm {
@@ -13,6 +19,12 @@ pub(super) struct Jvm {
     pub(super) class_path: String,
     /// Whether it sends the classes of libraries too.
     pub(super) checks_libraries: bool,
+}
+
+pub(super) enum Message {
+    Rewrite(Request),
+    /// Which of these classes of the JDK, which are loaded already, would get events?
+    Choose(Vec<String>),
 }
 
 /// A class that is being loaded.
@@ -24,7 +36,11 @@ pub(super) struct Request {
     pub(super) location: String,
     /// The path of that, if it is a folder.
     pub(super) folder: String,
-    pub(super) is_own: bool,
+    pub(super) role: Role,
+    pub(super) gets_checks: bool,
+    pub(super) gets_events: bool,
+    pub(super) may_add_fields: bool,
+    pub(super) first_site: i32,
     pub(super) bytes: Vec<u8>,
 }
 
@@ -35,6 +51,9 @@ pub(super) struct Answer {
     pub(super) is_own: bool,
     /// Empty if the class stays as it is.
     pub(super) bytes: Vec<u8>,
+    pub(super) has_checks: bool,
+    /// The table of the sites of its events, if it has any event.
+    pub(super) sites: Vec<u8>,
     /// The classes of the runtime that it names.
     pub(super) needs: Vec<String>,
     pub(super) unchecked: Vec<String>,
@@ -52,7 +71,7 @@ pub(super) struct Connection(Mutex<Pipes>);
 
 impl Connection {
     pub(super) fn new(input: Box<dyn Read + Send>, output: Box<dyn Write + Send>) -> Self {
-        Self(Pipes { input: BufReader::new(input), output: BufWriter::new(output) }.into())
+        Self(Pipes { input: BufReader::new(input), output: BufWriter::with_capacity(1 << 16, output) }.into())
     }
 
     fn pipes(&self) -> MutexGuard<'_, Pipes> {
@@ -64,16 +83,45 @@ impl Connection {
         Ok(Jvm { class_path: wire::read_text(input)?, checks_libraries: wire::read_flag(input)? })
     }
 
-    pub(super) fn read_request(&self) -> io::Result<Request> {
+    /// What this process says first.
+    pub(super) fn write_settings(&self, config: &Config, detectors: Detectors) -> io::Result<()> {
+        let output = &mut self.pipes().output;
+        output.write_all(&[detectors.races, detectors.locks, detectors.blocking].map(u8::from))?;
+        wire::write_texts(output, &config.non_blocking_threads)?;
+        let allowed = config.allow_blocking_in.iter().map(|method| method.0.clone());
+        wire::write_texts(output, &Vec::from_iter(allowed))?;
+        let ui_thread = config.ui_thread.as_deref().unwrap_or("auto").trim();
+        let ui_thread = if config.forbids_blocking_ui() { ui_thread } else { "" };
+        wire::write_bytes(output, ui_thread.as_bytes())?;
+        output.flush()
+    }
+
+    /// The answer to [`Message::Choose`].
+    pub(super) fn write_choices(&self, choices: impl Iterator<Item = bool>) -> io::Result<()> {
+        let choices = Vec::from_iter(choices.map(u8::from));
+        let output = &mut self.pipes().output;
+        wire::write_bytes(output, &choices)?;
+        output.flush()
+    }
+
+    pub(super) fn read_message(&self) -> io::Result<Message> {
         let input = &mut self.pipes().input;
-        Ok(Request {
+        if wire::read_byte(input)? != REWRITE {
+            let names = (0..wire::read_number(input)?).map(|_| wire::read_text(input));
+            return names.collect::<io::Result<_>>().map(Message::Choose);
+        }
+        Ok(Message::Rewrite(Request {
             loader: wire::read_number(input)?,
             reads_class_path: wire::read_flag(input)?,
             location: wire::read_text(input)?,
             folder: wire::read_text(input)?,
-            is_own: wire::read_flag(input)?,
+            role: *ROLES.get(usize::from(wire::read_byte(input)?)).ok_or(io::ErrorKind::InvalidData)?,
+            gets_checks: wire::read_flag(input)?,
+            gets_events: wire::read_flag(input)?,
+            may_add_fields: wire::read_flag(input)?,
+            first_site: wire::read_number(input)?.cast_signed(),
             bytes: wire::read_bytes(input)?,
-        })
+        }))
     }
 
     /// Asks the loader of the current request for a class's URL and bytes. The JDK's have no bytes.
@@ -89,8 +137,9 @@ impl Connection {
         let output = &mut self.pipes().output;
         output.write_all(&[DONE])?;
         wire::write_bytes(output, answer.name.as_bytes())?;
-        output.write_all(&[answer.is_own.into()])?;
+        output.write_all(&[answer.is_own.into(), answer.has_checks.into()])?;
         wire::write_bytes(output, &answer.bytes)?;
+        wire::write_bytes(output, &answer.sites)?;
         for texts in [&answer.needs, &answer.unchecked, &answer.unknown] {
             wire::write_texts(output, texts)?;
         }

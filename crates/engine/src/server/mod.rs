@@ -4,42 +4,41 @@
 //! long as the process, which asks to be replaced when it has too many.
 
 mod connection;
+mod jdk;
+mod loader;
 mod source;
 pub(crate) mod wire;
 
 use crate::{Job, Pipeline, Sources, runtime};
-use connection::{Answer, Connection, Jvm, Request};
+use connection::{Answer, Connection, Jvm, Message, Request};
+use jdk::JdkEvents;
+use loader::Rewriting;
 use rustc_hash::{FxHashMap, FxHashSet};
 use source::Source;
 use std::collections::hash_map::Entry;
 use std::ffi::OsString;
 use std::io::{self, Read, Write};
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use threadcheck_contracts::{Config, Selection};
+use threadcheck_contracts::{Config, Detector, Selection};
+use threadcheck_events::{Detectors, Events, HookMethods, Role, Watched};
+use threadcheck_reader::archive::Archive;
 use threadcheck_reader::class::ClassFile;
 use threadcheck_reader::descriptor::binary_name;
 use threadcheck_reader::input::unreadable;
-use threadcheck_reader::{
-    Classpath, Diagnostic, Diagnostics, Loader, Program, Severity, Supplied, undo,
-};
+use threadcheck_reader::{Classpath, Diagnostic, Diagnostics, Program, Severity};
+use threadcheck_runtime::AGENT_JAR;
 
 const MOST_PIPELINES: usize = 200;
-
-/// What rewrites the classes of one class loader.
-struct Rewriting {
-    source: &'static Source,
-    program: &'static Program<'static>,
-    pipeline: Pipeline<'static>,
-    /// What is wrong with the rules themselves. It is told with the first class of own code.
-    problems: Vec<Diagnostic>,
-}
 
 struct Server {
     connection: &'static Connection,
     jvm: Jvm,
     sources: Sources,
     config: &'static Config,
+    detectors: Detectors,
+    hooks: &'static HookMethods,
     own: Option<&'static Selection>,
+    jdk: JdkEvents,
     loaders: FxHashMap<u32, Rewriting>,
     pipelines: usize,
     /// The folders that have been surveyed.
@@ -56,22 +55,39 @@ pub fn serve(
     input: Box<dyn Read + Send>,
     output: Box<dyn Write + Send>,
 ) -> Result<(), Diagnostic> {
-    let config = leak(sources.configuration(&Job::default())?);
+    let mut config = sources.configuration(&Job::default())?;
+    let detectors = Detectors {
+        races: config.detects(Detector::Races),
+        locks: config.detects(Detector::Locks),
+        blocking: config.detects(Detector::Blocking),
+    };
+    config.sees_blocking = detectors.blocking;
+    let config = leak(config);
     let connection = leak(Connection::new(input, output));
-    let Ok(jvm) = connection.read_jvm() else { return Ok(()) };
+    let greeted = connection.write_settings(config, detectors).and_then(|()| connection.read_jvm());
+    let Ok(jvm) = greeted else { return Ok(()) };
+    let hooks = Archive::from_bytes(AGENT_JAR.into()).and_then(|jar| HookMethods::read(&jar));
+    let hooks = leak(hooks.map_err(|why| unreadable("the agent's jar", &why))?);
     let mut server = Server {
         connection,
         jvm,
         sources,
         config,
+        detectors,
+        hooks,
         own: Selection::of_own_code(config).map(leak),
+        jdk: JdkEvents::new(hooks, detectors)?,
         loaders: FxHashMap::default(),
         pipelines: 0,
         folders: FxHashSet::default(),
     };
     let mut serve_one = || -> io::Result<()> {
-        let request = connection.read_request()?;
-        connection.answer(&server.answer(request))
+        match connection.read_message()? {
+            Message::Rewrite(request) => connection.answer(&server.answer(&request)),
+            Message::Choose(names) => {
+                connection.write_choices(names.iter().map(|name| server.jdk.has_events(name)))
+            }
+        }
     };
     while serve_one().is_ok() {}
     // The process is about to end, which frees its many small objects at once.
@@ -79,34 +95,34 @@ pub fn serve(
     Ok(())
 }
 
+impl Answer {
+    fn add_events(&mut self, watched: Watched) {
+        self.bytes = watched.bytes;
+        self.sites = watched.sites;
+        self.unchecked.extend(watched.unchecked);
+    }
+}
+
 impl Server {
-    fn answer(&mut self, request: Request) -> Answer {
+    fn answer(&mut self, request: &Request) -> Answer {
+        let mut answer = Answer { is_own: request.role == Role::Own, ..Answer::default() };
+        let prefix = location_prefix(&request.location);
         // The JVM says itself what is wrong with a file that is no class.
-        let name = ClassFile::parse(&request.bytes)
-            .and_then(|file| Ok(file.pool.class(file.this_class)?.into_owned()));
-        let is_named =
-            name.as_ref().is_ok_and(|name| self.own.is_some_and(|own| own.has_class(name)));
-        let mut answer = Answer { is_own: request.is_own || is_named, ..Answer::default() };
-        let place = format!(
-            "{}{}.class",
-            location_prefix(&request.location),
-            name.as_deref().unwrap_or("?")
-        );
-        let problems = match name {
-            Ok(name) if answer.is_own || self.jvm.checks_libraries => {
+        let problems = match ClassFile::parse(&request.bytes).and_then(|file| Ok((file.name()?, file))) {
+            Ok((name, file)) => {
+                let place = format!("{prefix}{name}.class");
                 answer.name = binary_name(&name);
-                let rewrite =
-                    AssertUnwindSafe(|| self.rewrite(request, &name, &place, &mut answer));
+                answer.is_own |= request.role == Role::Library
+                    && self.own.is_some_and(|own| own.has_class(&name));
+                let rewrite = AssertUnwindSafe(|| self.rewrite(request, &file, &place, &mut answer));
                 catch_unwind(rewrite).unwrap_or_else(|_| {
                     vec![Diagnostic::error("threadcheck has a fault").at(&place)]
                 })
             }
-            Ok(_) => Vec::new(),
-            Err(why) => vec![unreadable(&place, &why)],
+            Err(why) => vec![unreadable(format!("{prefix}?.class"), &why)],
         };
         for problem in &problems {
             if problem.severity == Severity::Error {
-                answer.bytes.clear();
                 let lines = problem.lines().into_iter();
                 answer.unchecked.extend(
                     lines.map(|line| format!("{} is loaded without checks: {line}", answer.name)),
@@ -122,51 +138,26 @@ impl Server {
     /// Returns the problems that it has met.
     fn rewrite(
         &mut self,
-        request: Request,
-        name: &str,
+        request: &Request,
+        file: &ClassFile<'_>,
         place: &str,
         answer: &mut Answer,
     ) -> Vec<Diagnostic> {
-        let prepared = self.survey(&request.folder).and_then(|()| self.prepare(&request));
-        let rewriting = match prepared {
-            Ok(rewriting) => rewriting,
-            Err(error) => {
-                answer.unknown = error.lines();
-                return Vec::new();
-            }
-        };
-        let mut class = Supplied {
-            bytes: source::restored(request.bytes),
-            place: place.into(),
-            loader: Loader::Numbered(0),
-            is_rewritten: true,
-        };
-        // Another agent may have changed this one so that it cannot be restored. It has its checks.
-        if ClassFile::parse(&class.bytes).is_ok_and(|file| undo::is_rewritten(&file)) {
+        if request.role == Role::Jdk {
+            self.jdk.rewrite(file, request.first_site, answer);
             return Vec::new();
         }
-        rewriting.source.remember(name, &class);
-        // The pipeline knows a class by its place, and may have read this one from its file already.
-        class.place =
-            rewriting.program.class(name).map_or(class.place, |known| known.place.clone());
-        let rewritten = rewriting.pipeline.rewrite_class(&class);
-        let mut problems = rewriting.program.diagnostics.take();
-        match rewritten {
-            Ok(Some(bytes)) => {
-                answer.needs = runtime_classes_in(rewriting.program, &bytes);
-                answer.bytes = bytes;
-            }
-            Ok(None) => {}
-            Err(error) => problems.push(error),
+        let gets_checks = request.gets_checks && (answer.is_own || self.jvm.checks_libraries);
+        if !gets_checks && !request.gets_events {
+            return Vec::new();
         }
-        for problem in rewriting.problems.extract_if(.., |_| answer.is_own) {
-            if problem.severity == Severity::Error {
-                answer.unknown.extend(problem.lines());
-            } else {
-                problems.push(problem);
+        match self.survey(&request.folder).and_then(|()| self.prepare(request)) {
+            Ok(rewriting) => rewriting.rewrite(request, file, place, gets_checks, answer),
+            Err(error) => {
+                answer.unknown = error.lines();
+                Vec::new()
             }
         }
-        problems
     }
 
     fn prepare(&mut self, request: &Request) -> Result<&mut Rewriting, Diagnostic> {
@@ -193,8 +184,8 @@ impl Server {
             runtime()?,
             diagnostics,
         ));
-        let pipeline = Pipeline::new(program, self.config);
-        Ok(vacant.insert(Rewriting { source, program, pipeline, problems: diagnostics.take() }))
+        let events = Events::new(program, self.hooks, self.detectors);
+        Ok(vacant.insert(Rewriting::new(source, program, self.config, events)))
     }
 
     /// Takes from a folder of own code what no single class shows, when its first class is loaded: its
@@ -206,16 +197,23 @@ impl Server {
         let ignored = Diagnostics::default();
         let program = Program::open(&[folder.into()], Classpath::default(), runtime()?, &ignored);
         let mut config = self.sources.configuration(&Job::default())?;
-        (config.presets, config.contracts, config.monitors) = Default::default();
+        let further_rules = (
+            std::mem::take(&mut config.presets),
+            std::mem::take(&mut config.contracts),
+            std::mem::take(&mut config.monitors),
+        );
         let pipeline = Pipeline::new(&program, &config);
         let monitors = Vec::from_iter(pipeline.monitor_names().map(binary_name));
         let above_guards =
             pipeline.planner.above_guards().filter(|class| !class.starts_with("java/"));
         let above_guards = Vec::from_iter(above_guards.map(String::from));
+        drop(pipeline);
         if !monitors.is_empty() || !above_guards.is_empty() {
-            self.sources.monitors.extend(monitors);
-            let mut config = self.sources.configuration(&Job::default())?;
+            (config.presets, config.contracts, config.monitors) = further_rules;
+            config.monitors.extend_from_slice(&monitors);
             config.above_guards = [&self.config.above_guards[..], &above_guards].concat();
+            config.sees_blocking = self.config.sees_blocking;
+            self.sources.monitors.extend(monitors);
             self.config = leak(config);
             self.loaders.clear();
         }
@@ -231,8 +229,7 @@ fn location_prefix(location: &str) -> String {
     }
 }
 
-fn runtime_classes_in(program: &Program<'_>, class: &[u8]) -> Vec<String> {
-    let Ok(file) = ClassFile::parse(class) else { return Vec::new() };
-    let named = file.pool.classes().filter_map(|index| file.pool.class(index).ok());
-    named.filter(|name| program.is_runtime_class(name)).map(|name| binary_name(&name)).collect()
+/// Why a run with this class says nothing for sure.
+fn lacks_events(class: &str, why: &dyn std::fmt::Display) -> String {
+    format!("the detectors do not see what {class} does: {why}")
 }

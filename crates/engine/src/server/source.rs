@@ -19,7 +19,7 @@ pub(super) struct Source {
 }
 
 /// The class as it was before any earlier run rewrote it.
-pub(super) fn restored(bytes: Vec<u8>) -> Vec<u8> {
+fn restored(bytes: Vec<u8>) -> Vec<u8> {
     let original = ClassFile::parse(&bytes).and_then(|file| undo::original(&file));
     original.ok().flatten().unwrap_or(bytes)
 }

@@ -3,10 +3,14 @@
 use std::io::{self, Read, Write};
 use threadcheck_reader::limits;
 
-pub(crate) fn read_flag(input: &mut dyn Read) -> io::Result<bool> {
+pub(crate) fn read_byte(input: &mut dyn Read) -> io::Result<u8> {
     let mut byte = [0];
     input.read_exact(&mut byte)?;
-    Ok(byte != [0])
+    Ok(byte[0])
+}
+
+pub(crate) fn read_flag(input: &mut dyn Read) -> io::Result<bool> {
+    Ok(read_byte(input)? != 0)
 }
 
 pub(crate) fn read_number(input: &mut dyn Read) -> io::Result<u32> {

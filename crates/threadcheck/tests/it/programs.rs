@@ -101,7 +101,8 @@ fn run(name: &str) {
 /// The plain classes meet the same expectations under the agent.
 fn check_at_load_time(project: &Project, options: &str, launch: &str) {
     let mut run = project.command();
-    run.arg("run").args(options.split_whitespace()).arg("--").arg(project.jdk.0.join("bin/java"));
+    // The detectors have programs of their own, and one of them takes the place of a preset's checks.
+    run.args(["run", "--detect", "none"]).args(options.split_whitespace()).arg("--").arg(project.jdk.0.join("bin/java"));
     run.args(["-Xverify:all", "-XX:TieredStopAtLevel=1", "-Dfile.encoding=UTF-8", "-cp"])
         .arg(project.class_path("classes"));
     project

@@ -18,7 +18,7 @@ final class Loader {
     final int number;
     /** Whether it finds its classes as {@code java -cp} says, so that the server can read them itself. */
     final boolean readsClassPath;
-    /** The classes that were changed, by their names. When one is redefined, it has to get the same methods again. */
+    /** The classes that were changed, by their names. When one is redefined, it has to get the same members again. */
     final Map<String, Change> changes = new ConcurrentHashMap<>();
     private final WeakReference<ClassLoader> reference;
 
@@ -26,16 +26,19 @@ final class Loader {
     static final class Change {
         private final int length;
         private final int hash;
+        /** Null if it has only events, which most classes have, and which come out the same each time. */
         final byte[] after;
+        final boolean mayHaveFields;
 
-        Change(byte[] before, byte[] after) {
-            length = before.length;
-            hash = Arrays.hashCode(before);
+        Change(Request request, byte[] after) {
+            length = request.bytes.length;
+            hash = after == null ? 0 : Arrays.hashCode(request.bytes);
+            mayHaveFields = request.mayAddFields;
             this.after = after;
         }
 
         boolean isOf(byte[] before) {
-            return before.length == length && Arrays.hashCode(before) == hash;
+            return after != null && before.length == length && Arrays.hashCode(before) == hash;
         }
     }
 

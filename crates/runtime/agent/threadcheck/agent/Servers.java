@@ -17,7 +17,7 @@ final class Servers implements Runnable {
     private final Host host;
     private final Deque<Server> idle = new ArrayDeque<>();
     private int busy;
-    private boolean isExiting;
+    private volatile boolean isExiting;
 
     Servers(List<String> command, Host host) {
         this.command = command;
@@ -50,6 +50,10 @@ final class Servers implements Runnable {
         busy++;
         // The latest knows the most classes.
         return idle.pollLast();
+    }
+
+    boolean isExiting() {
+        return isExiting;
     }
 
     /** Takes null for a server that has failed. */

@@ -16,6 +16,8 @@ final class Setup {
     final boolean hasPatterns;
     /** The command that starts the class server. */
     final List<String> server = new ArrayList<>();
+    /** The classes that rewritten code calls for its events, and all that those use. */
+    final List<String> hookClasses = new ArrayList<>();
 
     Setup() throws IOException {
         try (InputStream resource = Setup.class.getResourceAsStream("setup")) {
@@ -24,6 +26,7 @@ final class Setup {
             folder = Wire.readText(in);
             hasPatterns = in.readBoolean();
             server.addAll(Wire.readTexts(in));
+            hookClasses.addAll(Wire.readTexts(in));
         }
     }
 }

@@ -8,6 +8,9 @@ import java.security.AccessController;
 import java.security.CodeSource;
 import java.security.PrivilegedAction;
 import java.security.ProtectionDomain;
+import threadcheck.events.Detectors;
+import threadcheck.events.Quiet;
+import threadcheck.events.Sites;
 import threadcheck.runtime.Loading;
 
 /** Trades each class that is loaded with a server. */
@@ -16,20 +19,24 @@ public final class Transformer implements ClassFileTransformer {
     private static final String[] LEFT_ALONE = {
         "com/sun/proxy/", "jdk/internal/", "jdk/proxy", "net/bytebuddy/", "org/jacoco/", "sun/reflect/", "threadcheck/",
     };
+    private static final long LONGEST_START_MILLISECONDS = 60_000;
 
     private final Host host;
     private final Locations locations;
     private final Servers servers;
+    private final Detection detection;
     /** The JDK's other loader. The first is null. */
     private final ClassLoader platform = platformLoader();
     /** Whether a pattern may make a class own code wherever it comes from. */
     private final boolean hasPatterns;
     private volatile boolean hasFailed;
+    private volatile boolean hasOwnCode;
 
-    private Transformer(Setup setup, Host host) {
+    private Transformer(Instrumentation instrumentation, Setup setup, Host host) {
         this.host = host;
         locations = new Locations(setup.folder);
         servers = new Servers(setup.server, host);
+        detection = new Detection(instrumentation, servers, setup, platform);
         hasPatterns = setup.hasPatterns;
     }
 
@@ -49,10 +56,37 @@ public final class Transformer implements ClassFileTransformer {
             }
             return;
         }
-        Transformer transformer = new Transformer(setup, host);
-        Loading.atExit("threadcheck-agent", transformer.servers);
+        Transformer transformer = new Transformer(instrumentation, setup, host);
         // One that can retransform comes after those that cannot, so JaCoCo sees the classes that its report reads.
         instrumentation.addTransformer(transformer, true);
+        if (host != Host.PROGRAM || !transformer.startDetectors()) {
+            Loading.atExit("threadcheck-agent", transformer.servers);
+        }
+    }
+
+    private boolean startDetectors() {
+        try {
+            return detection.start();
+        } catch (IOException | RuntimeException failure) {
+            fail(failure);
+            return false;
+        }
+    }
+
+    /** Maven pays for the detectors only if own code runs in it. A transformer cannot start them on its own thread. */
+    private void startDetectorsInMaven() {
+        Thread starter = new Thread("threadcheck-start") {
+            @Override
+            public void run() {
+                startDetectors();
+            }
+        };
+        starter.start();
+        try {
+            starter.join(LONGEST_START_MILLISECONDS);
+        } catch (InterruptedException interrupt) {
+            Thread.currentThread().interrupt();
+        }
     }
 
     private static ClassLoader platformLoader() {
@@ -65,29 +99,81 @@ public final class Transformer implements ClassFileTransformer {
                 : null;
     }
 
+    /** For a class of the boot loader. */
+    static boolean getsNothing(String name) {
+        return name.startsWith("threadcheck/agent/") || name.startsWith("threadcheck/events/");
+    }
+
     @Override
     public byte[] transform(
             ClassLoader source, String name, Class<?> redefined, ProtectionDomain domain, byte[] bytes) {
-        if (source == null || source == platform) {
+        boolean hasEvents = detection.isOn;
+        boolean isOfJdk = source == null || source == platform;
+        if (isOfJdk && (!hasEvents || name == null || getsNothing(name))) {
             return null;
+        } else if (hasEvents) {
+            Quiet.enter();
         }
-        // The program's code is on the stack, and may lack the right to start a process.
-        return AccessController.doPrivileged(new PrivilegedAction<byte[]>() {
-            @Override
-            public byte[] run() {
-                CodeSource code = domain == null ? null : domain.getCodeSource();
-                Locations.Place place = locations.of(code == null ? null : code.getLocation());
-                return redefined == null ? load(source, name, place, bytes) : redefine(source, redefined, place, bytes);
+        try {
+            // The program's code is on the stack, and may lack the right to start a process.
+            return AccessController.doPrivileged(new PrivilegedAction<byte[]>() {
+                @Override
+                public byte[] run() {
+                    CodeSource code = domain == null || isOfJdk ? null : domain.getCodeSource();
+                    Request request = new Request(source, locations.of(code == null ? null : code.getLocation()), bytes);
+                    return isOfJdk ? loadFromJdk(name, request) : load(name, redefined, request);
+                }
+            });
+        } finally {
+            if (hasEvents) {
+                Quiet.leave();
             }
-        });
+        }
     }
 
-    private byte[] load(ClassLoader source, String name, Locations.Place place, byte[] bytes) {
-        boolean isWanted = place.isOwn || hasPatterns || host == Host.PROGRAM && !place.name.startsWith("jrt:/jdk.");
-        if (!isWanted || name != null && isLeftAlone(name, place)) {
+    private byte[] loadFromJdk(String name, Request request) {
+        detection.see(name);
+        if (servers.isExiting()) {
+            // Starting a server may need this very class.
+            Detectors.missesOrder();
             return null;
         }
-        return rewrite(source, place, bytes);
+        request.role = Request.Role.JDK;
+        request.getsEvents = true;
+        Server.Answer answer = ask(request);
+        if (answer == null) {
+            return null;
+        }
+        for (String message : answer.unknown) {
+            Detectors.missesOrder();
+            Loading.unknown(message);
+        }
+        return answer.bytes;
+    }
+
+    private byte[] load(String name, Class<?> redefined, Request request) {
+        Locations.Place place = request.place;
+        if (name != null && isLeftAlone(name, place)) {
+            return null;
+        }
+        boolean isFramework = !place.isOwn && name != null && Loading.isTestFramework(name.replace('/', '.'));
+        boolean isOfJdk = place.name.startsWith("jrt:/jdk.");
+        request.role = place.isOwn ? Request.Role.OWN : isFramework || isOfJdk ? Request.Role.FRAMEWORK : Request.Role.LIBRARY;
+        request.getsChecks = !isFramework && (place.isOwn || hasPatterns || host == Host.PROGRAM && !isOfJdk);
+        if (redefined != null) {
+            return redefine(redefined, request);
+        } else if (place.isOwn && host == Host.MAVEN && isFirstOwnClass()) {
+            startDetectorsInMaven();
+        }
+        request.getsEvents = detection.isOn;
+        request.mayAddFields = request.getsEvents;
+        return request.getsChecks || request.getsEvents ? rewrite(request) : null;
+    }
+
+    private synchronized boolean isFirstOwnClass() {
+        boolean isFirst = !hasOwnCode;
+        hasOwnCode = true;
+        return isFirst;
     }
 
     private static boolean isLeftAlone(String name, Locations.Place place) {
@@ -97,42 +183,54 @@ public final class Transformer implements ClassFileTransformer {
             }
         }
         // The callers of a proxy check its interfaces' rules.
-        return name.startsWith("$Proxy", name.lastIndexOf('/') + 1)
-                || !place.isOwn && Loading.isTestFramework(name.replace('/', '.'));
+        return name.startsWith("$Proxy", name.lastIndexOf('/') + 1);
     }
 
-    /** A debugger or a mocking library changes a class, which cannot gain or lose a method. */
-    private byte[] redefine(ClassLoader source, Class<?> redefined, Locations.Place place, byte[] bytes) {
-        Loader.Change earlier = Loader.of(source).changes.get(redefined.getName());
-        if (earlier == null) {
-            return null;
+    /** A debugger or a mocking library changes a class, which cannot gain or lose a member. */
+    private byte[] redefine(Class<?> redefined, Request request) {
+        Loader.Change earlier = Loader.of(request.source).changes.get(redefined.getName());
+        if (earlier != null && earlier.isOf(request.bytes)) {
+            return earlier.after;
         }
-        return earlier.isOf(bytes) ? earlier.after : rewrite(source, place, bytes);
+        request.getsChecks &= earlier != null && earlier.after != null;
+        request.getsEvents = detection.isOn;
+        request.mayAddFields = earlier != null && earlier.mayHaveFields;
+        return earlier != null ? rewrite(request) : null;
     }
 
-    private byte[] rewrite(ClassLoader source, Locations.Place place, byte[] bytes) {
-        Loader loader = Loader.of(source);
-        Server.Answer answer = ask(loader, source, place, bytes);
+    private byte[] rewrite(Request request) {
+        Server.Answer answer = ask(request);
         if (answer == null) {
             return null;
         }
         if (answer.isOwn) {
-            Loading.own(answer.name);
-            if (stubsMocks(bytes)) {
-                Loading.stubs(answer.name);
-            }
-            for (String message : answer.unchecked) {
-                Loading.unchecked(message);
-            }
-            for (String message : answer.unknown) {
-                Loading.unknown(message);
-            }
+            tellOfOwn(answer, request);
         }
-        if (answer.bytes == null || !findsRuntime(source, answer)) {
+        if (answer.bytes == null || !findsRuntime(request.source, answer)) {
             return null;
         }
-        loader.changes.put(answer.name, new Loader.Change(bytes, answer.bytes));
+        Loader.Change change = new Loader.Change(request, answer.hasChecks ? answer.bytes : null);
+        Loader.of(request.source).changes.put(answer.name, change);
         return answer.bytes;
+    }
+
+    private void tellOfOwn(Server.Answer answer, Request request) {
+        if (isFirstOwnClass() || host == Host.MAVEN || !answer.unchecked.isEmpty() || !answer.unknown.isEmpty()) {
+            detection.mayHaveMissed = true;
+        }
+        Loading.own(answer.name);
+        if (request.getsEvents) {
+            Detectors.ownCodeIsIn(request.source);
+        }
+        if (stubsMocks(request.bytes)) {
+            Loading.stubs(answer.name);
+        }
+        for (String message : answer.unchecked) {
+            Loading.unchecked(message);
+        }
+        for (String message : answer.unknown) {
+            Loading.unknown(message);
+        }
     }
 
     private static boolean stubsMocks(byte[] bytes) {
@@ -143,7 +241,7 @@ public final class Transformer implements ClassFileTransformer {
     }
 
     /** Null if there is no answer. The program then goes on without further checks. */
-    private Server.Answer ask(Loader loader, ClassLoader source, Locations.Place place, byte[] bytes) {
+    private Server.Answer ask(Request request) {
         if (hasFailed) {
             return null;
         }
@@ -151,7 +249,7 @@ public final class Transformer implements ClassFileTransformer {
             Server server = servers.take();
             Server.Answer answer = null;
             try {
-                answer = server.rewrite(loader, source, place, bytes);
+                answer = askWithSites(server, request);
                 return answer;
             } finally {
                 servers.giveBack(answer == null ? null : server);
@@ -160,13 +258,48 @@ public final class Transformer implements ClassFileTransformer {
                 }
             }
         } catch (IOException | RuntimeException failure) {
-            hasFailed = true;
-            Loading.unknown("the threadcheck binary could not be started or has ended,"
-                    + " so later classes were not checked: " + failure);
+            fail(failure);
         } catch (VirtualMachineError exhausted) {
-            Loading.unknown("a class was loaded without checks: " + exhausted);
+            giveUp("a class was loaded without checks: " + exhausted);
         }
         return null;
+    }
+
+    /** The sites of a class are numbered from the first that is free, which another thread may take meanwhile. */
+    private Server.Answer askWithSites(Server server, Request request) throws IOException {
+        if (request.getsEvents && !Sites.hasRoom()) {
+            request.getsEvents = false;
+            giveUp("so many classes were loaded that the detectors have stopped");
+        }
+        Server.Answer first = null;
+        while (true) {
+            int firstSite = request.getsEvents ? Sites.next() : 0;
+            Server.Answer answer = server.rewrite(request, firstSite);
+            if (answer.hasAskedLoader) {
+                detection.mayHaveMissed = true;
+            }
+            if (first != null) {
+                // The server tells of some problems only once.
+                answer.unchecked = first.unchecked;
+                answer.unknown = first.unknown;
+            }
+            if (answer.sites.length == 0 || Sites.add(firstSite, answer.sites, request.source)) {
+                return answer;
+            }
+            first = answer;
+        }
+    }
+
+    private void fail(Exception failure) {
+        hasFailed = true;
+        giveUp("the threadcheck binary could not be started or has ended, so later classes were not checked: " + failure);
+    }
+
+    private void giveUp(String why) {
+        if (detection.isOn) {
+            Detectors.missesOrder();
+        }
+        Loading.unknown(why);
     }
 
     /**

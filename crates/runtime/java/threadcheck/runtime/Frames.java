@@ -6,6 +6,8 @@ import java.util.List;
 
 /** Tells by a class's name whose frame a frame is. */
 final class Frames {
+    static final String HOOKS = "threadcheck.events.";
+
     /** The command {@code report} has the same list. */
     private static final String[] TEST_FRAMEWORKS = {
         "com.intellij.junit5.",
@@ -34,7 +36,7 @@ final class Frames {
     }
 
     static boolean isOurs(String type, String method) {
-        return type.startsWith("threadcheck.runtime.") || method.startsWith("threadcheck$");
+        return type.startsWith("threadcheck.runtime.") || type.startsWith(HOOKS) || method.startsWith("threadcheck$");
     }
 
     /** These frames change as the JVM warms up, and would make one caller look like several. */

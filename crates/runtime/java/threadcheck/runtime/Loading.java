@@ -40,6 +40,15 @@ public final class Loading {
         OWN.add(className);
     }
 
+    static boolean isOwn(String className) {
+        return OWN.contains(className);
+    }
+
+    /** A thread's name without what Kotlin's coroutines append to it. */
+    public static String plainName(String threadName) {
+        return Threads.withoutCoroutine(threadName);
+    }
+
     /** A class that stubs or verifies mocks has been loaded. */
     public static void stubs(String className) {
         STUBBERS.add(className);
@@ -100,16 +109,21 @@ public final class Loading {
                 return false;
             }
         }
-        if (IN_LIBRARIES.incrementAndGet() == 1) {
-            Shutdown.add("threadcheck-libraries", () -> Settings.LOG.inLibraries(IN_LIBRARIES.get()));
-        }
+        countInLibraries();
         return true;
     }
 
-    /** The test that runs on the violation's thread, or else those that run on any, such as {@code a.BTest.m}. */
-    static List<String> tests(Report report) {
+    /** Something was found in which no own code takes part. */
+    public static void countInLibraries() {
+        if (IN_LIBRARIES.incrementAndGet() == 1) {
+            Shutdown.add("threadcheck-libraries", () -> Settings.LOG.inLibraries(IN_LIBRARIES.get()));
+        }
+    }
+
+    /** The test that runs on this stack, or else those that run on any, such as {@code a.BTest.m}. */
+    static List<String> tests(List<StackTraceElement> own) {
         Set<String> tests = new TreeSet<>();
-        if (hasAgent && !addTest(report.stack().toArray(new StackTraceElement[0]), tests)) {
+        if (hasAgent && !addTest(own.toArray(new StackTraceElement[0]), tests)) {
             for (StackTraceElement[] stack : Thread.getAllStackTraces().values()) {
                 addTest(stack, tests);
             }
@@ -118,7 +132,7 @@ public final class Loading {
     }
 
     /** A test is the innermost method of own code that a test framework has called by reflection. */
-    private static boolean addTest(StackTraceElement[] stack, Set<String> tests) {
+    static boolean addTest(StackTraceElement[] stack, Set<String> tests) {
         StackTraceElement called = null;
         boolean isReflective = false;
         for (StackTraceElement frame : stack) {

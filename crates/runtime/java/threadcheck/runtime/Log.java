@@ -71,7 +71,7 @@ final class Log implements Runnable {
         if (file == null) {
             return;
         }
-        List<String> tests = evidence == null ? Collections.emptyList() : Loading.tests(evidence);
+        List<String> tests = evidence == null ? Collections.emptyList() : Loading.tests(evidence.stack());
         write("violation", described + field("thread", thread) + ",\"count\":" + count
                 + (tests.isEmpty() ? "" : list("tests", tests))
                 + (evidence == null
@@ -98,6 +98,18 @@ final class Log implements Runnable {
 
     void unknown(String message) {
         write("unknown", field("message", message));
+    }
+
+    /** A detector's finding. {@code place} is the first of its places, or null. */
+    void finding(String rule, String subject, String message, String identity, StackTraceElement place,
+            List<String> places, List<String> details, List<String> tests) {
+        String source = place == null || place.getFileName() == null ? "" : place.getFileName();
+        write("finding", field("contract", rule) + field("target", subject) + field("message", message)
+                + field("identity", identity)
+                + field("class", place == null ? "" : place.getClassName())
+                + field("method", place == null ? "" : place.getMethodName())
+                + field("source", source) + ",\"line\":" + (place == null ? 0 : Math.max(0, place.getLineNumber()))
+                + list("places", places) + list("explanation", details) + list("tests", tests));
     }
 
     void inLibraries(long count) {

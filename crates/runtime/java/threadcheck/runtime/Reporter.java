@@ -22,6 +22,16 @@ final class Reporter {
     private Reporter() {}
 
     static void report(String where, String about, Object self, Supplier<List<String>> details, Throwable cause) {
+        report(new Site(where, about), null, self, details, cause);
+    }
+
+    /** For a violation that the agent has found, with the stack from its site down. */
+    static void report(Site site, List<StackTraceElement> stack, List<String> explanation) {
+        report(site, stack, null, () -> explanation, null);
+    }
+
+    private static void report(
+            Site site, List<StackTraceElement> given, Object self, Supplier<List<String>> details, Throwable cause) {
         boolean[] flags = ThreadState.flags();
         if (flags[ThreadState.BUSY] || Observers.isSuspended()) {
             return;
@@ -29,8 +39,7 @@ final class Reporter {
         // System.err, a handler or an exception's message may be checked code.
         flags[ThreadState.BUSY] = true;
         try {
-            Site site = new Site(where, about);
-            List<StackTraceElement> stack = Frames.current();
+            List<StackTraceElement> stack = given != null ? given : Frames.current();
             if (Acceptance.covers(site, stack)) {
                 return;
             }

@@ -43,6 +43,15 @@ final class Text {
                 || type == Character.PARAGRAPH_SEPARATOR;
     }
 
+    /** The reverse of {@link #fields}. */
+    static String constant(String... fields) {
+        List<String> escaped = new ArrayList<>();
+        for (String field : fields) {
+            escaped.add(field.replace("\\", "\\\\").replace("\n", "\\\n"));
+        }
+        return String.join("\n", escaped);
+    }
+
     /** Splits a generated constant at line feeds. A backslash makes the next character plain. */
     static List<String> fields(String constant) {
         List<String> fields = new ArrayList<>();

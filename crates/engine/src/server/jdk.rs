@@ -1,0 +1,51 @@
+//! Gives the JDK's own classes their events.
+
+use super::connection::Answer;
+use super::{lacks_events, leak};
+use crate::runtime;
+use threadcheck_events::{Detectors, Events, HookMethods, Role, Subject, Watched};
+use threadcheck_reader::class::ClassFile;
+use threadcheck_reader::{ClassSummary, Classpath, Diagnostic, Diagnostics, Origin, Program};
+use threadcheck_synthesizer::Error;
+
+pub(super) struct JdkEvents {
+    program: &'static Program<'static>,
+    events: Events<'static>,
+}
+
+impl JdkEvents {
+    pub(super) fn new(hooks: &'static HookMethods, detectors: Detectors) -> Result<Self, Diagnostic> {
+        let diagnostics = leak(Diagnostics::default());
+        let program = leak(Program::open(&[], Classpath::default(), runtime()?, diagnostics));
+        Ok(Self { program, events: Events::new(program, hooks, detectors) })
+    }
+
+    fn watch(&self, file: &ClassFile<'_>, first_site: i32) -> Result<Option<Watched>, Error> {
+        self.events.add(&Subject {
+            file,
+            summary: &ClassSummary::read(file, Origin::Jdk, String::new())?,
+            role: Role::Jdk,
+            first_site,
+            may_add_fields: false,
+            accepting: &[],
+            accepts_field: &|_, _| false,
+        })
+    }
+
+    /// One that is not found may have some.
+    pub(super) fn has_events(&self, class: &str) -> bool {
+        let has_none = |file: &ClassFile<'_>| Ok(matches!(self.watch(file, 0), Ok(None)));
+        self.program.inspect(class, has_none) != Some(true)
+    }
+
+    pub(super) fn rewrite(&self, file: &ClassFile<'_>, first_site: i32, answer: &mut Answer) {
+        match self.watch(file, first_site) {
+            Ok(watched) => watched.into_iter().for_each(|watched| answer.add_events(watched)),
+            Err(why) => answer.unknown.push(lacks_events(&answer.name, &why)),
+        }
+        // Without the JDK's files, a volatile field of another class looks like any other.
+        for problem in self.program.diagnostics.take() {
+            answer.unknown.extend(problem.lines().iter().map(|line| lacks_events("the JDK", line)));
+        }
+    }
+}

@@ -1,0 +1,177 @@
+//! Gives one class its events, method by method.
+
+use crate::calls::Callee;
+use crate::fields::Field;
+use crate::hook::{HookMethods, PACKAGE};
+use crate::method::{Checks, Method};
+use crate::sites::Sites;
+use crate::table::{Row, TABLE};
+use crate::{Detectors, Role};
+use rustc_hash::FxHashMap;
+use std::cell::{OnceCell, RefCell};
+use threadcheck_flow::Sharing;
+use threadcheck_reader::class::{Bootstrap, ClassFile};
+use threadcheck_reader::descriptor::binary_name;
+use threadcheck_reader::{ClassSummary, MemberSummary, Program};
+use threadcheck_synthesizer::{Error, Probe, Probed};
+
+/// HotSpot compiles no method with more bytes of code (`HugeMethodLimit`).
+const LONGEST_COMPILED: usize = 8000;
+const LONGEST: usize = 0xFFFF;
+
+/// Gives events to the classes of one loader.
+pub struct Events<'p> {
+    program: &'p Program<'p>,
+    detectors: Detectors,
+    sharing: Sharing,
+    hooks: &'p HookMethods,
+}
+
+pub struct Subject<'s, 'a> {
+    pub file: &'s ClassFile<'a>,
+    pub summary: &'s ClassSummary,
+    pub role: Role,
+    /// The number of its first site.
+    pub first_site: i32,
+    /// A class that is loaded already can only keep the fields that it has.
+    pub may_add_fields: bool,
+    /// For each method, whether its races and its lock cycles are accepted. It may be empty.
+    pub accepting: &'s [bool],
+    /// Whether the races on a field are accepted.
+    pub accepts_field: &'s dyn Fn(&ClassSummary, &MemberSummary) -> bool,
+}
+
+/// A class with its events.
+pub struct Watched {
+    pub bytes: Vec<u8>,
+    /// What the agent has to know of each site.
+    pub sites: Vec<u8>,
+    /// What was left out.
+    pub unchecked: Vec<String>,
+}
+
+/// What the methods of one class share.
+pub(crate) struct Class<'c, 'a> {
+    pub(crate) program: &'c Program<'c>,
+    pub(crate) sharing: &'c Sharing,
+    pub(crate) detectors: Detectors,
+    pub(crate) file: &'c ClassFile<'a>,
+    pub(crate) summary: &'c ClassSummary,
+    pub(crate) role: Role,
+    pub(crate) accepts_field: &'c dyn Fn(&ClassSummary, &MemberSummary) -> bool,
+    pub(crate) bootstraps: Vec<Bootstrap>,
+    /// See the table for these two.
+    pub(crate) is_silent: bool,
+    pub(crate) is_relaxed: bool,
+    /// The `inside` rows that may be about it.
+    pub(crate) rows: Vec<&'static Row>,
+    pub(crate) states_blocking: OnceCell<bool>,
+    pub(crate) sites: RefCell<Sites>,
+    /// By their index in the constant pool.
+    pub(crate) fields: RefCell<FxHashMap<u16, Option<Field<'c>>>>,
+    pub(crate) callees: RefCell<FxHashMap<u16, Callee>>,
+}
+
+impl Class<'_, '_> {
+    pub(crate) fn name(&self) -> &str {
+        &self.summary.name
+    }
+}
+
+impl<'p> Events<'p> {
+    pub fn new(program: &'p Program<'p>, hooks: &'p HookMethods, detectors: Detectors) -> Self {
+        Self { program, detectors, sharing: Sharing::default(), hooks }
+    }
+
+    /// `None` if the class has no event, or has its events already.
+    pub fn add(&self, subject: &Subject<'_, '_>) -> Result<Option<Watched>, Error> {
+        let file = subject.file;
+        let is_hook = |index| file.pool.class(index).is_ok_and(|name| name.starts_with(PACKAGE));
+        if file.pool.classes().any(is_hook) {
+            return Ok(None);
+        }
+        match self.add_with(subject, Checks::All) {
+            Err(Error::TooLarge(_)) => {
+                let name = binary_name(&subject.summary.name);
+                let left_out = vec![format!("{name} is too large to be checked for data races")];
+                let watched = self.add_with(subject, Checks::None)?;
+                Ok(watched.map(|watched| Watched { unchecked: left_out, ..watched }))
+            }
+            other => other,
+        }
+    }
+
+    fn add_with(&self, subject: &Subject<'_, '_>, checks: Checks) -> Result<Option<Watched>, Error> {
+        let Subject { file, summary, role, .. } = *subject;
+        let name = &summary.name;
+        let source = summary.source.as_deref().unwrap_or_default();
+        let may_apply = |row: &&Row| row.classes.has(name) || row.classes.has_subtypes();
+        let class = Class {
+            program: self.program,
+            sharing: &self.sharing,
+            detectors: self.detectors,
+            file,
+            summary,
+            role,
+            accepts_field: subject.accepts_field,
+            bootstraps: file.bootstraps()?,
+            is_silent: TABLE.silent.has(name),
+            is_relaxed: TABLE.relaxed.has(name),
+            rows: TABLE.inside.iter().filter(may_apply).collect(),
+            states_blocking: OnceCell::new(),
+            sites: Sites::new(subject.first_site, name, source).into(),
+            fields: RefCell::default(),
+            callees: RefCell::default(),
+        };
+        let exists = |probe: &Probe, descriptor: &str| self.hooks.has(probe, descriptor);
+        let mut probed = Probed::new(file, &exists);
+        let mut unchecked = Vec::new();
+        for index in 0..file.methods.len() {
+            let is_accepted = subject.accepting.get(index) == Some(&true);
+            let checks = if is_accepted { Checks::Accepted } else { checks };
+            unchecked.extend(add_to_method(&class, index, checks, &mut probed)?);
+        }
+        let has_state = subject.may_add_fields
+            && self.detectors.races
+            && matches!(role, Role::Own | Role::Library)
+            && !summary.is_interface();
+        let fields = if has_state { class.state_fields() } else { Vec::new() };
+        let watched = |bytes| Watched { bytes, sites: class.sites.borrow().encode(), unchecked };
+        Ok(probed.finish(&fields)?.map(watched))
+    }
+}
+
+/// A method that grows too long loses the checks of its elements, and then all its checks. Its
+/// synchronisation stays. Returns what was left out of own code.
+fn add_to_method<'a>(
+    class: &Class<'_, 'a>,
+    index: usize,
+    first: Checks,
+    probed: &mut Probed<'_, 'a>,
+) -> Result<Option<String>, Error> {
+    let (member, summary) = (&class.file.methods[index], &class.summary.methods[index]);
+    let Some(code) = class.file.code(member)? else { return Ok(None) };
+    // Own code is checked even if it is then only interpreted.
+    let stays_compiled = class.role != Role::Own && code.bytes.len() <= LONGEST_COMPILED;
+    let attempts = [first, Checks::Fields, Checks::None];
+    let attempts = if first == Checks::All { &attempts[..] } else { &attempts[..1] };
+    for (attempt, &checks) in attempts.iter().enumerate() {
+        let probes = Method::new(class, member, summary, &code, checks)?.probes()?;
+        let is_last = attempt + 1 == attempts.len();
+        let limit = if stays_compiled && !is_last { LONGEST_COMPILED } else { LONGEST };
+        let length = if probes.all.is_empty() { Ok(0) } else { probed.add(member, &code, &probes, limit) };
+        match length {
+            Ok(length) if length <= limit => {
+                let what = if checks == Checks::Fields { "its array elements" } else { "it" };
+                // Such an initialiser only fills in tables.
+                let matters = attempt > 0 && class.role == Role::Own && summary.name() != "<clinit>";
+                let method = class.summary.describe(summary);
+                return Ok(matters.then(|| format!("{method} is too long to check {what} for data races")));
+            }
+            Ok(_) => {}
+            Err(Error::TooLarge(_)) if !is_last => {}
+            Err(error) => return Err(error),
+        }
+    }
+    Err(Error::TooLarge("its bytes of code"))
+}

@@ -1,0 +1,391 @@
+//! Inserts calls of static methods that watch a class. It adds no method, so a JVM accepts the
+//! result for a class that is loaded already.
+
+use crate::assembler::Assembler;
+use crate::control::early_writes;
+use crate::method::{Variables, variables};
+use crate::splice::apply_for_good;
+use crate::{Appended, Constants, Edits, Put, Result, narrow, relocate};
+use std::collections::BTreeMap;
+use std::ops::Range;
+use threadcheck_reader::Malformed;
+use threadcheck_reader::class::{ClassFile, Flags, Member};
+use threadcheck_reader::code::{Code, Instruction};
+use threadcheck_reader::descriptor::{self, OBJECT};
+use threadcheck_reader::opcode::*;
+
+/// When a probe runs.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Moment {
+    Entry,
+    Return,
+    /// When an exception leaves the method, which is no constructor. It can have only numbers as sources.
+    Throw,
+    /// Before the instruction at this offset.
+    Before(usize),
+    /// When the instruction at this offset has completed.
+    After(usize),
+}
+
+/// Where one argument of a probe comes from. A reference is passed as an `Object`.
+#[derive(Clone, PartialEq, Eq)]
+pub enum Source {
+    /// What [`Probes::context`] gives.
+    Context,
+    Number(i32),
+    /// A parameter of the method, where `this` is the first. It is read from its local variable.
+    Parameter(usize),
+    /// A field of `this` that the class declares.
+    Field(String),
+    /// An operand of the instruction, where a receiver is the first. Unless that is a call, a probe
+    /// takes the first one or two operands, as its own first arguments.
+    Operand(usize),
+    /// What the call or the method returns. It has to be the first argument.
+    Result,
+    /// What the probe before the same call has returned.
+    Saved,
+}
+
+#[derive(Clone)]
+pub struct Probe {
+    pub moment: Moment,
+    pub class: &'static str,
+    pub method: &'static str,
+    pub sources: Vec<Source>,
+    pub gives: Gives,
+}
+
+/// What a probe returns.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Gives {
+    Nothing,
+    /// An `int` for [`Source::Saved`].
+    Saved,
+    /// A reference that takes the place of [`Source::Result`].
+    Result,
+}
+
+/// The probes of one method.
+pub struct Probes {
+    pub all: Vec<Probe>,
+    /// The class, name and descriptor of a static method without parameters.
+    pub context: [&'static str; 3],
+    /// Whether the context is asked for once on entry, and not for each probe.
+    pub keeps_context: bool,
+}
+
+/// A class that is being given probes.
+pub struct Probed<'p, 'a> {
+    file: &'p ClassFile<'a>,
+    hooks: &'p dyn Fn(&Probe, &str) -> bool,
+    pool: Constants,
+    replaced: Vec<(Range<usize>, Vec<u8>)>,
+}
+
+impl<'p, 'a> Probed<'p, 'a> {
+    /// `hooks` says whether a probe's class has its method with a given descriptor.
+    pub fn new(file: &'p ClassFile<'a>, hooks: &'p dyn Fn(&Probe, &str) -> bool) -> Self {
+        Self { file, hooks, pool: Constants::new(file), replaced: Vec::new() }
+    }
+
+    /// Takes the methods in the order of the file. Returns the new length of the code, and changes
+    /// nothing if that is over `limit`.
+    pub fn add(
+        &mut self,
+        member: &Member<'a>,
+        code: &Code<'a>,
+        probes: &Probes,
+        limit: usize,
+    ) -> Result<usize> {
+        let method = Method { file: self.file, hooks: self.hooks, pool: &self.pool, member, code, probes };
+        let data = relocate(self.file, member, code, &method.edits()?, &self.pool)?;
+        let length = usize::from(u16::from_be_bytes([data[6], data[7]]));
+        if length <= limit {
+            self.replaced.push((code.attribute.span(), data));
+        }
+        Ok(length)
+    }
+
+    /// The new class, with these further private instance fields, or `None` if nothing has changed.
+    pub fn finish(self, fields: &[(String, &str)]) -> Result<Option<Vec<u8>>> {
+        if self.replaced.is_empty() && fields.is_empty() {
+            return Ok(None);
+        }
+        let mut bytes = Vec::new();
+        for (name, field) in fields {
+            bytes.put(Flags::PRIVATE | Flags::TRANSIENT | Flags::SYNTHETIC);
+            bytes.put(self.pool.utf8(name));
+            bytes.put(self.pool.utf8(field));
+            bytes.put(0);
+        }
+        let count = narrow(self.file.fields.len() + fields.len(), "its fields")?;
+        let fields = Appended { count, bytes };
+        Ok(Some(apply_for_good(self.file, &self.pool.finish()?, &fields, &self.replaced)))
+    }
+}
+
+struct Method<'m, 'a> {
+    file: &'m ClassFile<'a>,
+    hooks: &'m dyn Fn(&Probe, &str) -> bool,
+    pool: &'m Constants,
+    member: &'m Member<'a>,
+    code: &'m Code<'a>,
+    probes: &'m Probes,
+}
+
+/// The values that a probe can take at one place.
+#[derive(Clone, Copy, Default)]
+struct Values<'v> {
+    operands: &'v [(&'v str, usize)],
+    /// Whether the operands are on top of the stack, and not in their slots.
+    are_on_stack: bool,
+    /// The descriptor of the value on top of the stack.
+    result: &'v str,
+}
+
+fn erased(field: &str) -> &str {
+    if descriptor::is_reference(field) { OBJECT } else { field }
+}
+
+fn operands_taken(probe: &Probe) -> usize {
+    probe.sources.iter().filter(|source| matches!(source, Source::Operand(_))).count()
+}
+
+impl<'m> Method<'m, '_> {
+    fn context_slot(&self) -> usize {
+        self.code.max_locals.into()
+    }
+
+    fn saved_slot(&self) -> usize {
+        self.context_slot() + 1
+    }
+
+    fn first_free_slot(&self) -> usize {
+        self.context_slot() + 2
+    }
+
+    fn ask_for_context(&self, code: &mut Assembler<'m>) {
+        let [class, name, signature] = self.probes.context;
+        code.call(INVOKESTATIC, class, name, signature);
+    }
+
+    fn edits(&self) -> Result<Edits> {
+        let mut edits = Edits::default();
+        let mut prologue = Assembler::new(self.pool);
+        let mut on_throw = Assembler::new(self.pool);
+        if self.probes.keeps_context {
+            self.ask_for_context(&mut prologue);
+            prologue.store(OBJECT, self.context_slot());
+            edits.kept = Some((self.context_slot(), descriptor::result(self.probes.context[2])));
+        }
+        let mut by_offset = BTreeMap::<usize, Vec<&Probe>>::new();
+        for probe in &self.probes.all {
+            match probe.moment {
+                Moment::Entry => self.call(&mut prologue, probe, Values::default())?,
+                Moment::Throw => self.call(&mut on_throw, probe, Values::default())?,
+                Moment::Before(offset) | Moment::After(offset) => {
+                    by_offset.entry(offset).or_default().push(probe);
+                }
+                Moment::Return => {
+                    let instructions = self.code.instructions()?.into_iter();
+                    for exit in instructions.filter(|i| (IRETURN..=RETURN).contains(&i.opcode())) {
+                        by_offset.entry(exit.offset).or_default().push(probe);
+                    }
+                }
+            }
+        }
+        let writes_field = |&offset: &usize| self.code.bytes[offset] == PUTFIELD;
+        if by_offset.keys().any(writes_field) {
+            for offset in early_writes(self.file, self.member, self.code)? {
+                by_offset.remove(&offset);
+            }
+        }
+        for (offset, probes) in by_offset {
+            let instruction = self.code.instruction_at(offset)?;
+            let mut before = Assembler::new(self.pool);
+            let mut after = Assembler::new(self.pool);
+            match instruction.opcode() {
+                IRETURN..=RETURN => self.at_return(&probes, &mut before)?,
+                _ if instruction.is_call() => {
+                    self.at_call(&instruction, &probes, &mut before, &mut after)?
+                }
+                _ => self.at_access(&instruction, &probes, &mut before, &mut after)?,
+            }
+            // The depths are relative, and copies of two operands may lie under a wide result.
+            edits.extra_stack = edits.extra_stack.max(4 + before.max_stack().max(after.max_stack()));
+            edits.locals = edits.locals.max(before.locals).max(after.locals);
+            let insertion = edits.at.entry(offset).or_default();
+            insertion.before = before.code;
+            insertion.after = after.code;
+            insertion.after_joins_next = instruction.opcode() == MONITORENTER;
+        }
+        if !on_throw.code.is_empty() {
+            on_throw.op(ATHROW, 0);
+        }
+        edits.prologue_stack = prologue.max_stack().max(1 + on_throw.max_stack());
+        edits.locals = edits.locals.max(prologue.locals);
+        Ok(Edits { prologue: prologue.code, on_throw: on_throw.code, ..edits })
+    }
+
+    fn at_return(&self, probes: &[&Probe], before: &mut Assembler<'m>) -> Result<()> {
+        let signature = self.file.pool.text(self.member.descriptor)?;
+        let values = Values { result: descriptor::result(&signature), ..Values::default() };
+        probes.iter().try_for_each(|probe| self.call(before, probe, values))
+    }
+
+    /// The receiver stays on the stack, so that a `NullPointerException` still says where it came from.
+    fn at_call(
+        &self,
+        call: &Instruction<'_>,
+        probes: &[&Probe],
+        before: &mut Assembler<'m>,
+        after: &mut Assembler<'m>,
+    ) -> Result<()> {
+        let signature = self.file.pool.member(call.constant())?.descriptor;
+        let mut operands = Variables::new();
+        let mut spilled = Variables::new();
+        if probes.iter().any(|probe| operands_taken(probe) > 0) {
+            spilled = before.spill(&signature, self.first_free_slot() + 1);
+            if call.opcode() != INVOKESTATIC {
+                before.dup().store(OBJECT, self.first_free_slot());
+                operands.push((OBJECT, self.first_free_slot()));
+            }
+            operands.extend(&spilled);
+        }
+        let result = descriptor::result(&signature);
+        let values = Values { operands: &operands, are_on_stack: false, result };
+        for probe in probes {
+            let is_after = matches!(probe.moment, Moment::After(_));
+            self.call(if is_after { after } else { before }, probe, values)?;
+        }
+        spilled.iter().for_each(|&(field, slot)| _ = before.load(field, slot));
+        Ok(())
+    }
+
+    /// A field, an element or a monitor. The operands that a probe takes are copied on the stack.
+    fn at_access(
+        &self,
+        instruction: &Instruction<'_>,
+        probes: &[&Probe],
+        before: &mut Assembler<'m>,
+        after: &mut Assembler<'m>,
+    ) -> Result<()> {
+        let opcode = instruction.opcode();
+        let (value, is_read) = match opcode {
+            GETSTATIC..=PUTFIELD => {
+                let field = self.file.pool.member(instruction.constant())?.descriptor;
+                (field, matches!(opcode, GETSTATIC | GETFIELD))
+            }
+            IALOAD..=SALOAD => (element_type(opcode).into(), true),
+            IASTORE..=SASTORE => (element_type(opcode).into(), false),
+            _ => ("V".into(), true),
+        };
+        let width = descriptor::slots(&value);
+        let operands = [(OBJECT, 0), ("I", 0)];
+        let values = Values { operands: &operands, are_on_stack: true, result: "" };
+        let slot = self.first_free_slot();
+        for probe in probes {
+            let is_after = matches!(probe.moment, Moment::After(_));
+            let taken = operands_taken(probe);
+            if taken > 0 {
+                if !is_read {
+                    before.store(&value, slot);
+                }
+                _ = if taken == 1 { before.dup() } else { before.op(DUP2, 2) };
+            }
+            if is_after && is_read {
+                // The result goes under the copies.
+                match (taken, width) {
+                    (0, _) | (_, 0) => {}
+                    (1, 1) => _ = after.swap(),
+                    (1, _) => _ = after.op(DUP2_X1, 2).op(POP2, -2),
+                    (_, 1) => _ = after.op(DUP_X2, 1).op(POP, -1),
+                    _ => _ = after.op(DUP2_X2, 2).op(POP2, -2),
+                }
+            }
+            self.call(if is_after { after } else { before }, probe, values)?;
+            if taken > 0 && !is_read {
+                before.load(&value, slot);
+            }
+        }
+        Ok(())
+    }
+
+    fn call(&self, code: &mut Assembler<'m>, probe: &Probe, values: Values<'_>) -> Result<()> {
+        let mut signature = String::with_capacity(80);
+        signature.push('(');
+        for source in &probe.sources {
+            match source {
+                Source::Context if self.probes.keeps_context => {
+                    code.object(self.context_slot());
+                    signature += descriptor::result(self.probes.context[2]);
+                }
+                Source::Context => {
+                    self.ask_for_context(code);
+                    signature += descriptor::result(self.probes.context[2]);
+                }
+                Source::Number(number) => {
+                    code.int(*number);
+                    signature += "I";
+                }
+                Source::Saved => {
+                    code.load("I", self.saved_slot());
+                    signature += "I";
+                }
+                Source::Operand(index) => {
+                    let &(field, slot) = values.operands.get(*index).ok_or_else(lacks_value)?;
+                    if !values.are_on_stack {
+                        code.load(field, slot);
+                    }
+                    signature += erased(field);
+                }
+                Source::Result if probe.gives == Gives::Result => signature += values.result,
+                Source::Result => {
+                    let is_wide = descriptor::slots(values.result) == 2;
+                    _ = if is_wide { code.op(DUP2, 2) } else { code.dup() };
+                    signature += erased(values.result);
+                }
+                Source::Parameter(index) => signature += &self.load_parameter(code, *index)?,
+                Source::Field(name) => signature += &self.load_field(code, name)?,
+            }
+        }
+        signature.push(')');
+        signature += match probe.gives {
+            Gives::Nothing => "V",
+            Gives::Saved => "I",
+            Gives::Result => values.result,
+        };
+        if !(self.hooks)(probe, &signature) {
+            let why = format!("there is no hook {}{signature}", probe.method);
+            return Err(Malformed::new(why).into());
+        }
+        code.call(INVOKESTATIC, probe.class, probe.method, &signature);
+        if probe.gives == Gives::Saved {
+            code.store("I", self.saved_slot());
+        }
+        Ok(())
+    }
+
+    /// Returns the descriptor with which it is passed.
+    fn load_parameter(&self, code: &mut Assembler<'m>, index: usize) -> Result<String> {
+        let signature = self.file.pool.text(self.member.descriptor)?;
+        let receiver = if self.member.flags.any(Flags::STATIC) { "" } else { OBJECT };
+        let all = format!("({receiver}{}", signature.get(1..).unwrap_or_default());
+        let &(field, slot) = variables(&all, 0).get(index).ok_or_else(lacks_value)?;
+        code.load(field, slot);
+        Ok(erased(field).into())
+    }
+
+    fn load_field(&self, code: &mut Assembler<'m>, name: &str) -> Result<String> {
+        let pool = &self.file.pool;
+        let mut fields = self.file.fields.iter();
+        let field = fields.find(|field| pool.text(field.name).is_ok_and(|own| own == name));
+        let field = pool.text(field.ok_or_else(lacks_value)?.descriptor)?;
+        code.object(0).call(GETFIELD, &self.file.name()?, name, &field);
+        Ok(erased(&field).into())
+    }
+}
+
+fn lacks_value() -> Malformed {
+    Malformed::new("a method lacks a value that its probe takes")
+}
