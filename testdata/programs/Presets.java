@@ -56,6 +56,7 @@ public class Presets {
             Thread.sleep(1);
             unstarted.join();
             future.get();
+            try { new CompletableFuture<>().get(1, TimeUnit.MILLISECONDS); } catch (TimeoutException expected) { }
             synchronized (future) { future.wait(1); }
             try { java.sql.DriverManager.getConnection("jdbc:none:"); } catch (java.sql.SQLException expected) { }
             try (java.net.Socket socket = new java.net.Socket()) { socket.getInputStream(); } catch (java.net.SocketException expected) { }

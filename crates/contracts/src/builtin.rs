@@ -40,6 +40,7 @@ pub enum Question {
     EventThreadIfSwing,
     EventThreadAfterRealized,
     FutureIsDone,
+    IsNonBlocking,
     Confined,
 }
 
@@ -69,6 +70,7 @@ impl Builtin {
             "OnlyThreadWithId" => (Question::Id, true),
             "OnlyEventThreadIfSwing" => (Question::EventThreadIfSwing, true),
             "OnlyEventThreadAfterRealized" => (Question::EventThreadAfterRealized, true),
+            "OnlyWhenNonBlocking" => (Question::IsNonBlocking, true),
             "OnlyWhenDone" => (Question::FutureIsDone, true),
             "ThreadConfined" => (Question::Confined, true),
             _ => return None,

@@ -57,10 +57,14 @@ impl TryFrom<String> for AllowedMethod {
     fn try_from(written: String) -> Result<Self, String> {
         let plain = written.replace(char::is_whitespace, "");
         match plain.trim_end_matches("()").split_once('#') {
-            Some((class, method)) if !class.is_empty() && !method.is_empty() && !method.contains(['(', '#']) => {
+            Some((class, method))
+                if !class.is_empty() && !method.is_empty() && !method.contains(['(', '#']) =>
+            {
                 Ok(Self(format!("{class}#{method}")))
             }
-            _ => Err(format!("`{written}` names no method; write it as `a.B#m`, without parameters")),
+            _ => {
+                Err(format!("`{written}` names no method; write it as `a.B#m`, without parameters"))
+            }
         }
     }
 }

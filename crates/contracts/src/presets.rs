@@ -41,7 +41,8 @@ impl Planner<'_> {
                 _ => &[text],
             };
             let place = format!("preset {name}");
-            let mut preset = Vec::from_iter(texts.iter().flat_map(|text| xml::read(self, text, &place)));
+            let mut preset =
+                Vec::from_iter(texts.iter().flat_map(|text| xml::read(self, text, &place)));
             preset.iter_mut().for_each(|rule| rule.is_preset = true);
             rules.extend(preset);
         }

@@ -13,7 +13,13 @@ use threadcheck_reader::{Origin, Result, descriptor};
 use threadcheck_synthesizer::{ProbeMoment as Moment, Source};
 
 impl<'c> Method<'_, 'c, '_> {
-    pub(crate) fn field(&mut self, at: usize, index: u16, is_static: bool, is_write: bool) -> Result<()> {
+    pub(crate) fn field(
+        &mut self,
+        at: usize,
+        index: u16,
+        is_static: bool,
+        is_write: bool,
+    ) -> Result<()> {
         let class = self.class;
         if !class.detectors.races || class.is_silent {
             return Ok(());
@@ -36,7 +42,8 @@ impl<'c> Method<'_, 'c, '_> {
         };
         let is_checked = field.meaning == Meaning::Plain
             && matches!(self.checks, Checks::All | Checks::Fields)
-            && (class.role == Role::Own || is_open(field.member) && field.class.origin != Origin::Jdk);
+            && (class.role == Role::Own
+                || is_open(field.member) && field.class.origin != Origin::Jdk);
         if synchronises && is_write && !is_static && self.summary.name() == "<init>" {
             self.candidates.push(Candidate { at, kind: Kind::Release(index, field) });
         } else if synchronises {
@@ -65,7 +72,13 @@ impl<'c> Method<'_, 'c, '_> {
             && !is_seen
     }
 
-    pub(crate) fn field_site(&self, at: usize, index: u16, field: Field<'_>, is_write: bool) -> Result<Source> {
+    pub(crate) fn field_site(
+        &self,
+        at: usize,
+        index: u16,
+        field: Field<'_>,
+        is_write: bool,
+    ) -> Result<Source> {
         let owner = self.class.file.pool.member(index)?.owner;
         let (declaring, name) = (&field.class.name, field.member.name());
         let member = Member { owner: &owner, declaring, name, position: field.position };
@@ -75,15 +88,25 @@ impl<'c> Method<'_, 'c, '_> {
     }
 
     /// A release is told before it happens, and an acquire after, so that no order is missed.
-    pub(crate) fn synchronise(&mut self, at: usize, index: u16, field: Field<'_>, is_write: bool) -> Result<()> {
+    pub(crate) fn synchronise(
+        &mut self,
+        at: usize,
+        index: u16,
+        field: Field<'_>,
+        is_write: bool,
+    ) -> Result<()> {
         let site = self.field_site(at, index, field, is_write)?;
         let offset = self.offset(at);
         let moment = if is_write { Moment::Before(offset) } else { Moment::After(offset) };
         match (field.member.is_static(), is_write) {
             (true, true) => self.add(Hooks::Sync, moment, "writesStatic", &[site]),
             (true, false) => self.add(Hooks::Sync, moment, "readStatic", &[site]),
-            (false, true) => self.add(Hooks::Sync, moment, "writesField", &[Source::Operand(0), site]),
-            (false, false) => self.add(Hooks::Sync, moment, "readField", &[Source::Operand(0), site]),
+            (false, true) => {
+                self.add(Hooks::Sync, moment, "writesField", &[Source::Operand(0), site])
+            }
+            (false, false) => {
+                self.add(Hooks::Sync, moment, "readField", &[Source::Operand(0), site])
+            }
         }
         Ok(())
     }

@@ -38,7 +38,11 @@ impl Class<'_, '_> {
         false
     }
 
-    pub(crate) fn blocking_of(&self, class: &ClassSummary, method: &MemberSummary) -> Option<Blocks> {
+    pub(crate) fn blocking_of(
+        &self,
+        class: &ClassSummary,
+        method: &MemberSummary,
+    ) -> Option<Blocks> {
         let inherited = || {
             let above = self.program.overridden(class, method.name(), method.descriptor());
             above.iter().find_map(|&(class, index)| {
@@ -52,7 +56,8 @@ impl Class<'_, '_> {
     }
 
     pub(crate) fn is_marked_as_blocking(&self, callee: &MemberRef<'_>) -> bool {
-        let resolve = || self.program.resolve_method(&callee.owner, &callee.name, &callee.descriptor);
+        let resolve =
+            || self.program.resolve_method(&callee.owner, &callee.name, &callee.descriptor);
         self.may_state_blocking(&callee.owner)
             && resolve().is_some_and(|(class, index)| {
                 self.blocking_of(class, &class.methods[index]) == Some(Blocks::May)

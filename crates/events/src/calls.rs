@@ -102,7 +102,8 @@ impl Method<'_, '_, '_> {
             _ if invoke == Invoke::Static && row.needs_receiver() => {}
             Code::Own | Code::OwnShared if !is_checked || !self.class.detectors.races => {}
             Code::OwnShared => self.candidates.push(Candidate { at, kind: Kind::Call(index, row) }),
-            Code::OwnLoop if !self.loops().any(|(first, last)| (first..last).contains(&offset)) => {}
+            Code::OwnLoop if !self.loops().any(|(first, last)| (first..last).contains(&offset)) => {
+            }
             _ => self.surround_call(at, index, row)?,
         }
         Ok(())

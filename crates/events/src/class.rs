@@ -35,6 +35,8 @@ pub struct Subject<'s, 'a> {
     pub first_site: i32,
     /// A class that is loaded already can only keep the fields that it has.
     pub may_add_fields: bool,
+    /// Whether its static initialiser has most likely run, and so needs no hook.
+    pub is_initialised: bool,
     /// For each method, whether its races and its lock cycles are accepted. It may be empty.
     pub accepting: &'s [bool],
     /// Whether the races on a field are accepted.
@@ -101,7 +103,11 @@ impl<'p> Events<'p> {
         }
     }
 
-    fn add_with(&self, subject: &Subject<'_, '_>, checks: Checks) -> Result<Option<Watched>, Error> {
+    fn add_with(
+        &self,
+        subject: &Subject<'_, '_>,
+        checks: Checks,
+    ) -> Result<Option<Watched>, Error> {
         let Subject { file, summary, role, .. } = *subject;
         let name = &summary.name;
         let source = summary.source.as_deref().unwrap_or_default();
@@ -126,8 +132,12 @@ impl<'p> Events<'p> {
         let exists = |probe: &Probe, descriptor: &str| self.hooks.has(probe, descriptor);
         let mut probed = Probed::new(file, &exists);
         let mut unchecked = Vec::new();
-        for index in 0..file.methods.len() {
-            let is_accepted = subject.accepting.get(index) == Some(&true);
+        let has_leaf_locks = role == Role::Jdk && TABLE.leaf_locks.has(name);
+        for (index, method) in summary.methods.iter().enumerate() {
+            if subject.is_initialised && method.name() == "<clinit>" {
+                continue;
+            }
+            let is_accepted = has_leaf_locks || subject.accepting.get(index) == Some(&true);
             let checks = if is_accepted { Checks::Accepted } else { checks };
             unchecked.extend(add_to_method(&class, index, checks, &mut probed)?);
         }
@@ -159,14 +169,18 @@ fn add_to_method<'a>(
         let probes = Method::new(class, member, summary, &code, checks)?.probes()?;
         let is_last = attempt + 1 == attempts.len();
         let limit = if stays_compiled && !is_last { LONGEST_COMPILED } else { LONGEST };
-        let length = if probes.all.is_empty() { Ok(0) } else { probed.add(member, &code, &probes, limit) };
+        let length =
+            if probes.all.is_empty() { Ok(0) } else { probed.add(member, &code, &probes, limit) };
         match length {
             Ok(length) if length <= limit => {
                 let what = if checks == Checks::Fields { "its array elements" } else { "it" };
                 // Such an initialiser only fills in tables.
-                let matters = attempt > 0 && class.role == Role::Own && summary.name() != "<clinit>";
+                let matters =
+                    attempt > 0 && class.role == Role::Own && summary.name() != "<clinit>";
                 let method = class.summary.describe(summary);
-                return Ok(matters.then(|| format!("{method} is too long to check {what} for data races")));
+                return Ok(
+                    matters.then(|| format!("{method} is too long to check {what} for data races"))
+                );
             }
             Ok(_) => {}
             Err(Error::TooLarge(_)) if !is_last => {}

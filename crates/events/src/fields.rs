@@ -90,7 +90,9 @@ impl<'c> Class<'c, '_> {
         let has = |members: &[MemberSummary], flag| {
             members.iter().any(|member| member.flags.any(flag) && !member.is_static())
         };
-        if has(&self.summary.fields, Flags::VOLATILE)
+        // A shadow that is in its object dies with it. Any object may be locked, but most that are have state.
+        if count > 0
+            || has(&self.summary.fields, Flags::VOLATILE)
             || has(&self.summary.methods, Flags::SYNCHRONIZED)
         {
             fields.push((SHADOW.into(), descriptor::OBJECT));

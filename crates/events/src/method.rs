@@ -128,7 +128,13 @@ impl<'m, 'c, 'a> Method<'m, 'c, 'a> {
         self.class.sites.borrow_mut().add(flags, self.summary.name(), line, member)
     }
 
-    pub(crate) fn add(&mut self, hooks: Hooks, moment: Moment, name: &'static str, from: &[Source]) {
+    pub(crate) fn add(
+        &mut self,
+        hooks: Hooks,
+        moment: Moment,
+        name: &'static str,
+        from: &[Source],
+    ) {
         if hooks.are_wanted_by(self.class.detectors) {
             self.probes.push(hooks.probe(moment, name, from));
         }
@@ -155,7 +161,8 @@ impl<'m, 'c, 'a> Method<'m, 'c, 'a> {
 
     fn on_entry_and_exit(&mut self) -> Result<()> {
         let (class, summary) = (self.class, self.summary);
-        let this_class = SiteMember { owner: class.name(), declaring: class.name(), ..Default::default() };
+        let this_class =
+            SiteMember { owner: class.name(), declaring: class.name(), ..Default::default() };
         let has_initialiser = || class.summary.method_index("<clinit>", "()V").is_some();
         let is_entry_point = (summary.is_static() || summary.name() == "<init>")
             && !summary.flags.any(Flags::PRIVATE | Flags::SYNTHETIC);
@@ -167,7 +174,11 @@ impl<'m, 'c, 'a> Method<'m, 'c, 'a> {
                 self.add(Hooks::Classes, Moment::Entry, "initialises", &site);
                 self.add(Hooks::Classes, Moment::Return, "initialised", &site);
             }
-        } else if class.detectors.races && class.role == Role::Own && is_entry_point && has_initialiser() {
+        } else if class.detectors.races
+            && class.role == Role::Own
+            && is_entry_point
+            && has_initialiser()
+        {
             let site = Source::Number(self.site(0, 0, this_class));
             self.add(Hooks::Classes, Moment::Entry, "uses", &[Source::Context, site]);
             self.uses_class_on_entry = true;
@@ -188,7 +199,12 @@ impl<'m, 'c, 'a> Method<'m, 'c, 'a> {
             let site = Source::Number(self.site(0, 0, this_class));
             match summary.is_static() {
                 true => self.add(Hooks::Locks, Moment::Entry, "enteredStaticMethod", &[site]),
-                false => self.add(Hooks::Locks, Moment::Entry, "enteredMethod", &[Source::Parameter(0), site]),
+                false => self.add(
+                    Hooks::Locks,
+                    Moment::Entry,
+                    "enteredMethod",
+                    &[Source::Parameter(0), site],
+                ),
             }
             // These come before the end of any quiet part that the method is in.
             for moment in [Moment::Return, Moment::Throw] {
@@ -227,7 +243,8 @@ impl<'m, 'c, 'a> Method<'m, 'c, 'a> {
         for operation in lock.operations()? {
             if let Operation::Invoke(_, callee) = operation {
                 let callee = class.file.pool.member(callee)?;
-                let is_semaphore = class.program.is_subtype(&callee.owner, "java/util/concurrent/Semaphore");
+                let is_semaphore =
+                    class.program.is_subtype(&callee.owner, "java/util/concurrent/Semaphore");
                 if row.if_lock_calls.has(&callee.name) && !is_semaphore {
                     return Ok(true);
                 }

@@ -52,7 +52,12 @@ impl Method<'_, '_, '_> {
                         self.add(Hooks::Fields, after, name, &[Source::Context, site]);
                     } else {
                         let name = if is_write { "wrote" } else { "read" };
-                        self.add(Hooks::Fields, after, name, &[Source::Operand(0), Source::Context, site]);
+                        self.add(
+                            Hooks::Fields,
+                            after,
+                            name,
+                            &[Source::Operand(0), Source::Context, site],
+                        );
                     }
                 }
                 Kind::Element(is_write) => {
@@ -112,7 +117,8 @@ impl Method<'_, '_, '_> {
             }
             _ => candidates.iter().all(|candidate| matches!(candidate.kind, Kind::Initialised(..))),
         };
-        let has_subroutine = self.operations.iter().any(|op| matches!(op, Operation::Subroutine(_)));
+        let has_subroutine =
+            self.operations.iter().any(|op| matches!(op, Operation::Subroutine(_)));
         let body = match is_simple || has_subroutine {
             true => None,
             false => lower(class.program, class.file, &class.bootstraps, self.member)?,

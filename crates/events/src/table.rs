@@ -128,10 +128,11 @@ impl Row {
 }
 
 #[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub(crate) struct Table {
     pub(crate) silent: Names,
     pub(crate) relaxed: Names,
+    pub(crate) leaf_locks: Names,
     pub(crate) inside: Vec<Row>,
     pub(crate) call: Vec<Row>,
 }

@@ -50,6 +50,7 @@ pub enum Fact {
     RunsOnEventThread,
     RunsOnNewThread,
     RunsInBackground,
+    UsesCommonPool,
     ReachesCommonPool,
     CalledOnEventThread,
     CalledInBackground,

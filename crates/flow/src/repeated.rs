@@ -20,7 +20,8 @@ pub fn implied_accesses(body: &Body, checked: &FixedBitSet, releases: &FixedBitS
     let count = body.statements.len();
     let mut targets = FixedBitSet::with_capacity(count);
     for from in 0..count {
-        targets.extend(body.edges(from).filter(|&(to, caught)| caught || to != from + 1).map(|e| e.0));
+        targets
+            .extend(body.edges(from).filter(|&(to, caught)| caught || to != from + 1).map(|e| e.0));
     }
     let mut implied = FixedBitSet::with_capacity(count);
     // The statement that stands for each variable, and whether it writes.

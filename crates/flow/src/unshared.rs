@@ -56,7 +56,12 @@ impl Objects {
 
 impl Sharing {
     /// The statements whose object, array or receiver is not yet shared.
-    pub fn unshared(&self, program: &Program<'_>, body: &Body, is_constructor: bool) -> FixedBitSet {
+    pub fn unshared(
+        &self,
+        program: &Program<'_>,
+        body: &Body,
+        is_constructor: bool,
+    ) -> FixedBitSet {
         let mut objects = self.follow(program, body, is_constructor);
         let count = body.statements.len();
         let edges = (0..count).flat_map(|from| body.next(from).map(move |to| (from, to)));
@@ -179,7 +184,10 @@ impl Sharing {
             Ok(None)
         });
         let keeps = body.flatten().is_some_and(|body| {
-            self.follow(program, &body, true).all.first().is_some_and(|this| this.until == usize::MAX)
+            self.follow(program, &body, true)
+                .all
+                .first()
+                .is_some_and(|this| this.until == usize::MAX)
         });
         self.constructors.borrow_mut().insert(constructor, keeps);
         keeps

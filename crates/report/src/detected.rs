@@ -21,8 +21,10 @@ impl Detected {
     pub(crate) fn finding(&self, message: &str, in_full: bool) -> Finding {
         let Self { site, places, tests, .. } = self;
         let during = tests.iter().map(|test| format!("during the test {test}"));
-        let details = [shortened(during.collect(), "test", in_full), self.explanation.clone()].concat();
-        let mut data = json!({ "subject": site.target, "places": places, "details": self.explanation });
+        let details =
+            [shortened(during.collect(), "test", in_full), self.explanation.clone()].concat();
+        let mut data =
+            json!({ "subject": site.target, "places": places, "details": self.explanation });
         if !tests.is_empty() {
             data["tests"] = json!(tests);
         }

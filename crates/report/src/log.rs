@@ -215,8 +215,8 @@ impl Logs {
                 Ok(record) => self.add(record, file, diagnostics)?,
                 Err(why) if why.is_eof() && text.starts_with('{') => {
                     file.damaged_line.get_or_insert(number);
-                    if let Some(record) =
-                        salvage(text).filter(|record| matches!(&*record.r#type, "violation" | "finding"))
+                    if let Some(record) = salvage(text)
+                        .filter(|record| matches!(&*record.r#type, "violation" | "finding"))
                     {
                         self.add(record, file, diagnostics)?;
                     }

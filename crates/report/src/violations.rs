@@ -41,14 +41,25 @@ impl Logs {
             findings.push(finding);
         }
         let mut groups = faults::group(&breaches, reading.in_full);
-        let detected = || self.detected.iter().map(|(message, found)| found.finding(message, reading.in_full));
-        let is_new = Vec::from_iter(self.detected.values().map(|found| !baseline.tolerates(&found.identity)));
+        let detected =
+            || self.detected.iter().map(|(message, found)| found.finding(message, reading.in_full));
+        let is_new = Vec::from_iter(
+            self.detected.values().map(|found| !baseline.tolerates(&found.identity)),
+        );
         let new = || detected().zip(&is_new).filter(|(_, is_new)| **is_new).map(|(found, _)| found);
         let mut counts = detected::counts(new());
         if !findings.is_empty() {
             let violations = count(total(&breaches), "violation");
-            let in_groups = (groups.len() < findings.len()).then(|| format!(", in {}", count(groups.len(), "group")));
-            counts.insert(0, format!("{violations} at {}{}", count(findings.len(), "site"), in_groups.unwrap_or_default()));
+            let in_groups = (groups.len() < findings.len())
+                .then(|| format!(", in {}", count(groups.len(), "group")));
+            counts.insert(
+                0,
+                format!(
+                    "{violations} at {}{}",
+                    count(findings.len(), "site"),
+                    in_groups.unwrap_or_default()
+                ),
+            );
         }
         findings.extend(new());
         groups.extend(new());

@@ -97,7 +97,8 @@ impl<'p, 'a> Probed<'p, 'a> {
         probes: &Probes,
         limit: usize,
     ) -> Result<usize> {
-        let method = Method { file: self.file, hooks: self.hooks, pool: &self.pool, member, code, probes };
+        let method =
+            Method { file: self.file, hooks: self.hooks, pool: &self.pool, member, code, probes };
         let data = relocate(self.file, member, code, &method.edits()?, &self.pool)?;
         let length = usize::from(u16::from_be_bytes([data[6], data[7]]));
         if length <= limit {
@@ -145,6 +146,13 @@ struct Values<'v> {
 
 fn erased(field: &str) -> &str {
     if descriptor::is_reference(field) { OBJECT } else { field }
+}
+
+/// The interpreter keeps alive all that a local variable refers to, used or not.
+fn forget(code: &mut Assembler<'_>, variables: &[(&str, usize)]) {
+    for &(_, slot) in variables.iter().filter(|(field, _)| descriptor::is_reference(field)) {
+        code.null().store(OBJECT, slot);
+    }
 }
 
 fn operands_taken(probe: &Probe) -> usize {
@@ -212,7 +220,8 @@ impl<'m> Method<'m, '_> {
                 _ => self.at_access(&instruction, &probes, &mut before, &mut after)?,
             }
             // The depths are relative, and copies of two operands may lie under a wide result.
-            edits.extra_stack = edits.extra_stack.max(4 + before.max_stack().max(after.max_stack()));
+            edits.extra_stack =
+                edits.extra_stack.max(4 + before.max_stack().max(after.max_stack()));
             edits.locals = edits.locals.max(before.locals).max(after.locals);
             let insertion = edits.at.entry(offset).or_default();
             insertion.before = before.code;
@@ -259,6 +268,9 @@ impl<'m> Method<'m, '_> {
             self.call(if is_after { after } else { before }, probe, values)?;
         }
         spilled.iter().for_each(|&(field, slot)| _ = before.load(field, slot));
+        let needs_later =
+            |probe: &&Probe| matches!(probe.moment, Moment::After(_)) && operands_taken(probe) > 0;
+        forget(if probes.iter().any(needs_later) { after } else { before }, &operands);
         Ok(())
     }
 
@@ -305,7 +317,7 @@ impl<'m> Method<'m, '_> {
             }
             self.call(if is_after { after } else { before }, probe, values)?;
             if taken > 0 && !is_read {
-                before.load(&value, slot);
+                forget(before.load(&value, slot), &[(&value, slot)]);
             }
         }
         Ok(())

@@ -8,10 +8,10 @@ use crate::{Constants, Put, Result, frames, narrow};
 use ristretto_classfile::attributes::VerificationType;
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
+use threadcheck_reader::Malformed;
 use threadcheck_reader::class::{ClassFile, Member};
 use threadcheck_reader::code::{Code, Handler, Instruction, switch_padding};
 use threadcheck_reader::opcode::*;
-use threadcheck_reader::Malformed;
 
 const CODE: &str = "its bytes of code";
 const THROWABLE: &str = "Ljava/lang/Throwable;";

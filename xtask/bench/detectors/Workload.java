@@ -17,6 +17,8 @@ import java.util.concurrent.Future;
 /** What the programs share. The first argument of each is the file that gets its live heap. */
 final class Workload {
     static final int THREADS = 4;
+    /** The benchmark takes this off each time. */
+    private static final int CLEARING_MILLISECONDS = 600;
     static final String LOOPBACK = "127.0.0.1";
 
     /** One thread's part of the work. */
@@ -59,8 +61,8 @@ final class Workload {
     /** Adds a line to the file: the bytes of heap in use while {@code data} is reachable. */
     static void recordLiveHeap(String file, Object data) throws IOException, InterruptedException {
         System.gc();
-        // What hangs on a cleared weak reference goes only after its queue has been served.
-        Thread.sleep(50);
+        // What hangs on a cleared weak reference goes only after a thread has come to clear it away.
+        Thread.sleep(CLEARING_MILLISECONDS);
         System.gc();
         long bytes = Runtime.getRuntime().totalMemory() - Runtime.getRuntime().freeMemory();
         Reference.reachabilityFence(data);

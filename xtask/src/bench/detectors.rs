@@ -2,7 +2,7 @@
 //! find beside BlockHound.
 
 use super::Bench;
-use super::measure::{in_turns, median};
+use super::measure::{Cost, in_turns, median};
 use anyhow::{Context, Result, ensure};
 use serde_json::Value;
 use std::collections::BTreeSet;
@@ -137,6 +137,11 @@ struct Overhead {
     live_heap: f64,
 }
 
+/// Each program sleeps this long before it measures its heap, as `Workload.java` says.
+fn without_clearing(cost: Cost) -> Cost {
+    Cost { seconds: cost.seconds - 0.6, ..cost }
+}
+
 fn geometric_mean(values: impl ExactSizeIterator<Item = f64>) -> f64 {
     let count = values.len() as f64;
     values.product::<f64>().powf(count.recip())
@@ -234,6 +239,7 @@ impl Bench {
     fn overhead(&self, title: &str, program: &Program, options: &str) -> Result<Overhead> {
         let checked = self.under_run(program, options, "checked.txt")?;
         let [checked, plain] = in_turns([&checked, &program.plain("plain.txt")?], ROUNDS, || {})?;
+        let [checked, plain] = [checked, plain].map(without_clearing);
         let checked_heap = program.live_megabytes("checked.txt")?;
         let plain_heap = program.live_megabytes("plain.txt")?;
         let overhead = Overhead {
@@ -271,6 +277,7 @@ impl Bench {
         let theirs = program.under_blockhound("methods.txt", "blockhound.txt")?;
         let [ours, theirs, plain] =
             in_turns([&ours, &theirs, &program.plain("plain.txt")?], ROUNDS, || {})?;
+        let [ours, theirs, plain] = [ours, theirs, plain].map(without_clearing);
         for (tool, cost) in [("threadcheck", ours), ("BlockHound", theirs)] {
             println!(
                 "{tool}: {:.1} s; plain: {:.1} s; ratio of times {:.2}",

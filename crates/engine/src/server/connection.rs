@@ -71,7 +71,13 @@ pub(super) struct Connection(Mutex<Pipes>);
 
 impl Connection {
     pub(super) fn new(input: Box<dyn Read + Send>, output: Box<dyn Write + Send>) -> Self {
-        Self(Pipes { input: BufReader::new(input), output: BufWriter::with_capacity(1 << 16, output) }.into())
+        Self(
+            Pipes {
+                input: BufReader::new(input),
+                output: BufWriter::with_capacity(1 << 16, output),
+            }
+            .into(),
+        )
     }
 
     fn pipes(&self) -> MutexGuard<'_, Pipes> {
@@ -115,7 +121,9 @@ impl Connection {
             reads_class_path: wire::read_flag(input)?,
             location: wire::read_text(input)?,
             folder: wire::read_text(input)?,
-            role: *ROLES.get(usize::from(wire::read_byte(input)?)).ok_or(io::ErrorKind::InvalidData)?,
+            role: *ROLES
+                .get(usize::from(wire::read_byte(input)?))
+                .ok_or(io::ErrorKind::InvalidData)?,
             gets_checks: wire::read_flag(input)?,
             gets_events: wire::read_flag(input)?,
             may_add_fields: wire::read_flag(input)?,

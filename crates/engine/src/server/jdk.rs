@@ -14,32 +14,41 @@ pub(super) struct JdkEvents {
 }
 
 impl JdkEvents {
-    pub(super) fn new(hooks: &'static HookMethods, detectors: Detectors) -> Result<Self, Diagnostic> {
+    pub(super) fn new(
+        hooks: &'static HookMethods,
+        detectors: Detectors,
+    ) -> Result<Self, Diagnostic> {
         let diagnostics = leak(Diagnostics::default());
         let program = leak(Program::open(&[], Classpath::default(), runtime()?, diagnostics));
         Ok(Self { program, events: Events::new(program, hooks, detectors) })
     }
 
-    fn watch(&self, file: &ClassFile<'_>, first_site: i32) -> Result<Option<Watched>, Error> {
+    fn watch(
+        &self,
+        file: &ClassFile<'_>,
+        first_site: i32,
+        is_initialised: bool,
+    ) -> Result<Option<Watched>, Error> {
         self.events.add(&Subject {
             file,
             summary: &ClassSummary::read(file, Origin::Jdk, String::new())?,
             role: Role::Jdk,
             first_site,
             may_add_fields: false,
+            is_initialised,
             accepting: &[],
             accepts_field: &|_, _| false,
         })
     }
 
-    /// One that is not found may have some.
+    /// For a class that is loaded already. One that is not found may have some.
     pub(super) fn has_events(&self, class: &str) -> bool {
-        let has_none = |file: &ClassFile<'_>| Ok(matches!(self.watch(file, 0), Ok(None)));
+        let has_none = |file: &ClassFile<'_>| Ok(matches!(self.watch(file, 0, true), Ok(None)));
         self.program.inspect(class, has_none) != Some(true)
     }
 
     pub(super) fn rewrite(&self, file: &ClassFile<'_>, first_site: i32, answer: &mut Answer) {
-        match self.watch(file, first_site) {
+        match self.watch(file, first_site, false) {
             Ok(watched) => watched.into_iter().for_each(|watched| answer.add_events(watched)),
             Err(why) => answer.unknown.push(lacks_events(&answer.name, &why)),
         }

@@ -74,13 +74,21 @@ impl Rewriting {
         }
         if let Ok(changed) = ClassFile::parse(&answer.bytes) {
             let named = changed.pool.classes().filter_map(|index| changed.pool.class(index).ok());
-            let is_ours = |name: &str| name.starts_with("threadcheck/events/") || self.program.is_runtime_class(name);
-            answer.needs = named.filter(|name| is_ours(name)).map(|name| binary_name(&name)).collect();
+            let is_ours = |name: &str| {
+                name.starts_with("threadcheck/events/") || self.program.is_runtime_class(name)
+            };
+            answer.needs =
+                named.filter(|name| is_ours(name)).map(|name| binary_name(&name)).collect();
         }
         problems
     }
 
-    fn add_checks(&mut self, name: &str, mut class: Supplied, answer: &mut Answer) -> Vec<Diagnostic> {
+    fn add_checks(
+        &mut self,
+        name: &str,
+        mut class: Supplied,
+        answer: &mut Answer,
+    ) -> Vec<Diagnostic> {
         // The pipeline knows a class by its place, and may have read this one from its file already.
         class.place = self.program.class(name).map_or(class.place, |known| known.place.clone());
         let rewritten = self.pipeline.rewrite_class(&class);
@@ -101,7 +109,12 @@ impl Rewriting {
         problems
     }
 
-    fn watch(&self, file: &ClassFile<'_>, role: Role, request: &Request) -> Result<Option<Watched>, Error> {
+    fn watch(
+        &self,
+        file: &ClassFile<'_>,
+        role: Role,
+        request: &Request,
+    ) -> Result<Option<Watched>, Error> {
         let planner = &self.pipeline.planner;
         let summary = ClassSummary::read(file, Origin::Input, String::new())?;
         let mut accepting = planner.accepting(file, &summary)?;
@@ -117,6 +130,7 @@ impl Rewriting {
             role,
             first_site: request.first_site,
             may_add_fields: request.may_add_fields,
+            is_initialised: false,
             accepting: &accepting,
             accepts_field: &accepts_field,
         })

@@ -108,19 +108,21 @@ impl Server {
         let mut answer = Answer { is_own: request.role == Role::Own, ..Answer::default() };
         let prefix = location_prefix(&request.location);
         // The JVM says itself what is wrong with a file that is no class.
-        let problems = match ClassFile::parse(&request.bytes).and_then(|file| Ok((file.name()?, file))) {
-            Ok((name, file)) => {
-                let place = format!("{prefix}{name}.class");
-                answer.name = binary_name(&name);
-                answer.is_own |= request.role == Role::Library
-                    && self.own.is_some_and(|own| own.has_class(&name));
-                let rewrite = AssertUnwindSafe(|| self.rewrite(request, &file, &place, &mut answer));
-                catch_unwind(rewrite).unwrap_or_else(|_| {
-                    vec![Diagnostic::error("threadcheck has a fault").at(&place)]
-                })
-            }
-            Err(why) => vec![unreadable(format!("{prefix}?.class"), &why)],
-        };
+        let problems =
+            match ClassFile::parse(&request.bytes).and_then(|file| Ok((file.name()?, file))) {
+                Ok((name, file)) => {
+                    let place = format!("{prefix}{name}.class");
+                    answer.name = binary_name(&name);
+                    answer.is_own |= request.role == Role::Library
+                        && self.own.is_some_and(|own| own.has_class(&name));
+                    let rewrite =
+                        AssertUnwindSafe(|| self.rewrite(request, &file, &place, &mut answer));
+                    catch_unwind(rewrite).unwrap_or_else(|_| {
+                        vec![Diagnostic::error("threadcheck has a fault").at(&place)]
+                    })
+                }
+                Err(why) => vec![unreadable(format!("{prefix}?.class"), &why)],
+            };
         for problem in &problems {
             if problem.severity == Severity::Error {
                 let lines = problem.lines().into_iter();

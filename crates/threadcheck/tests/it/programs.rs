@@ -102,7 +102,10 @@ fn run(name: &str) {
 fn check_at_load_time(project: &Project, options: &str, launch: &str) {
     let mut run = project.command();
     // The detectors have programs of their own, and one of them takes the place of a preset's checks.
-    run.args(["run", "--detect", "none"]).args(options.split_whitespace()).arg("--").arg(project.jdk.0.join("bin/java"));
+    run.args(["run", "--detect", "none"])
+        .args(options.split_whitespace())
+        .arg("--")
+        .arg(project.jdk.0.join("bin/java"));
     run.args(["-Xverify:all", "-XX:TieredStopAtLevel=1", "-Dfile.encoding=UTF-8", "-cp"])
         .arg(project.class_path("classes"));
     project

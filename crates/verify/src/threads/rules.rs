@@ -151,7 +151,9 @@ impl Rule {
                 [Value::String(text), Value::Boolean(false)],
             ) => Self::Is(Atom::Exactly(question, text.clone())),
             (Question::Id, [id]) => Self::Is(Atom::Exactly(question, format!("{id:?}"))),
-            (Question::FutureIsDone | Question::Confined, _) => return Self::Opaque,
+            (Question::FutureIsDone | Question::IsNonBlocking | Question::Confined, _) => {
+                return Self::Opaque;
+            }
             (
                 Question::Name
                 | Question::GroupName

@@ -84,8 +84,7 @@ impl Code<'_> {
         } else if has(Fact::RunsOnEventThread) {
             Some(Start::EventThread)
         } else if has(Fact::RunsInBackground) {
-            let is_pooled = self.world.name(call.method.name).ends_with("Async");
-            (!is_pooled || !self.reaches_common_pool).then_some(Start::Background)
+            (!has(Fact::UsesCommonPool) || !self.reaches_common_pool).then_some(Start::Background)
         } else if has(Fact::RunsOnNewThread) {
             self.is_only_started(method, call.arguments[0])
                 .then(|| Start::NewThread(self.thread_name(method, call)))

@@ -8,7 +8,7 @@ import jdk.internal.vm.annotation.ForceInline;
  * A variable has two {@link Word}s: its last write, and its last read or write.
  *
  * <p>The words are at the offsets {@code write} and {@code read} of {@code base}. The variable is number
- * {@code index} of the {@code count} whose {@link Readers} are at the offset {@code readers} of {@code holder}.
+ * {@code index} of those whose {@link Readers} are at the offset {@code readers} of {@code holder}.
  * No lock is taken: two accesses in the same few nanoseconds may miss each other, but each word is true.
  */
 final class Accesses {
@@ -16,7 +16,7 @@ final class Accesses {
 
     /** {@code subject} is the object or the array, for a report. */
     @ForceInline
-    static void read(Object base, long write, long read, Object holder, int readers, int index, int count,
+    static void read(Object base, long write, long read, Object holder, int readers, int index,
             Actor actor, int site, Object subject) {
         long word = actor.word(site);
         long lastRead = Memory.getLong(base, read);
@@ -36,13 +36,14 @@ final class Accesses {
         } else if (actor.follows(lastRead)) {
             Memory.putLong(base, read, word);
         } else {
-            share(holder, readers, index, count, lastRead, word);
+            share(holder, readers, index, lastRead, word);
             Memory.putLong(base, read, Word.SHARED);
         }
     }
 
     @DontInline
-    private static void share(Object holder, int readers, int index, int count, long lastRead, long word) {
+    private static void share(Object holder, int readers, int index, long lastRead, long word) {
+        int count = holder instanceof Page ? ((Page) holder).words.length / 2 : Sites.get(Word.site(word)).count;
         if (lastRead != Word.SHARED) {
             Readers.row(holder, readers, Word.slot(lastRead), count)[1 + index] = lastRead;
         }

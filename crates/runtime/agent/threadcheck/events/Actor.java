@@ -46,8 +46,10 @@ public final class Actor {
     Variable updating;
     boolean hasFenced;
     boolean readsOptimistically;
-    /** The bytes of new {@link Page}s that {@link Elements} has not yet been told of. */
+    /** The bytes of new {@link Page}s that {@link Pages} has not yet counted. */
     int untoldBytes;
+    /** How many more accesses without a page come before the next that is in the sample. */
+    int accessesToSkip;
 
     final Holdings locks = new Holdings();
     final Lineage lineage = new Lineage();

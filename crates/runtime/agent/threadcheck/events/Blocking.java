@@ -22,21 +22,25 @@ public final class Blocking {
     private Blocking() {}
 
     /** Before the thread parks, or uses a socket, a pipe or a process. */
+    @DontInline
     public static void blocks() {
         check(null, false);
     }
 
     /** Before {@code Thread.sleep}. */
+    @DontInline
     public static void sleeps() {
         check("java.lang.Thread.sleep", false);
     }
 
     /** Before {@code Object.wait}. */
+    @DontInline
     public static void waits() {
         check("java.lang.Object.wait", false);
     }
 
     /** Before a file is read or written. */
+    @DontInline
     public static void usesFile(Object descriptor) {
         if (descriptor != FileDescriptor.out && descriptor != FileDescriptor.err) {
             check(null, false);
@@ -44,6 +48,7 @@ public final class Blocking {
     }
 
     /** Before a channel is used, which waits only in blocking mode. */
+    @DontInline
     public static void usesChannel(Object channel) {
         Actor actor = Actor.current();
         if (actor.quiet != 0) {
@@ -62,6 +67,7 @@ public final class Blocking {
     }
 
     /** Before a call of a {@code @Blocking} method. */
+    @DontInline
     public static void callsBlocking(int number) {
         if (Actor.current().quiet == 0) {
             Site site = Sites.get(number);
@@ -103,21 +109,25 @@ public final class Blocking {
     }
 
     /** The thread runs Netty's loop from now on. */
+    @DontInline
     public static void runsEventLoop() {
         Actor.current().blocking.isEventLoop = true;
     }
 
     /** On entry to a method in which a loop waits for work. */
+    @DontInline
     public static void idles() {
         Actor.current().blocking.idling++;
     }
 
     /** When it ends. */
+    @DontInline
     public static void hasIdled() {
         Actor.current().blocking.idling--;
     }
 
     /** Before own code, in a loop, takes from a queue or selects. */
+    @DontInline
     public static void mayBeLoopsWait(int number) {
         Actor actor = Actor.current();
         Site site = actor.quiet == 0 ? Sites.get(number) : null;
@@ -133,11 +143,13 @@ public final class Blocking {
     }
 
     /** On entry to a {@code @NonBlocking} method. */
+    @DontInline
     public static void entersNonBlocking() {
         Actor.current().blocking.nonBlocking++;
     }
 
     /** When it ends. */
+    @DontInline
     public static void leavesNonBlocking() {
         Actor.current().blocking.nonBlocking--;
     }

@@ -4,7 +4,6 @@ import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
 import java.util.Arrays;
 import jdk.internal.vm.annotation.DontInline;
-import jdk.internal.vm.annotation.ForceInline;
 
 /**
  * The hooks for a class's initialisation, which happens before each use of the class (JLS 12.4.2), and
@@ -14,6 +13,7 @@ public final class Classes {
     private Classes() {}
 
     /** On entry to a static initialiser. */
+    @DontInline
     public static void initialises(int site) {
         Actor actor = Actor.current();
         if (actor.quiet == 0) {
@@ -24,6 +24,7 @@ public final class Classes {
     }
 
     /** When it returns. */
+    @DontInline
     public static void initialised(int site) {
         Actor actor = Actor.current();
         if (actor.quiet == 0) {
@@ -34,7 +35,7 @@ public final class Classes {
     }
 
     /** After code has used a class in a way that initialises it. */
-    @ForceInline
+    @DontInline
     public static void uses(Actor actor, int site) {
         Stamp initialised = (Stamp) Sites.states[site];
         if (initialised == null || !actor.hasSeen(initialised)) {
@@ -56,6 +57,7 @@ public final class Classes {
     }
 
     /** After reflection has given a class that it may have initialised. */
+    @DontInline
     public static void found(Object type) {
         Actor actor = Actor.current();
         if (actor.quiet == 0 && type != null) {
@@ -74,6 +76,7 @@ public final class Classes {
     }
 
     /** After {@code Object.clone}. */
+    @DontInline
     public static void cloned(Object copy) {
         if (copy != null) {
             Layout.of(copy.getClass()).clear(copy);

@@ -22,6 +22,8 @@ final class Holdings {
     private int methodCount;
     /** What {@link LockOrder} has been told lately, by its hash. */
     Dependency[] told;
+    /** It counts the nestings of which that keeps only a sample. */
+    int skipped;
 
     /** Null if the thread does not hold it so. */
     Held find(Object lock, LockKind kind) {

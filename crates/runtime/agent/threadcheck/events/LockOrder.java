@@ -1,6 +1,7 @@
 package threadcheck.events;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -13,12 +14,16 @@ import threadcheck.runtime.Finding;
  * doubled, after which the dependencies of dead locks go.
  */
 final class LockOrder {
-    private static final int FIRST_SEARCH = 20_000;
+    private static final int FIRST_SEARCH = 5_000;
     private static final int TOLD_BY_THREAD = 32;
     /** How many stacks are taken for one pair of sites. Further locks that meet there get the last of those. */
     private static final int STACKS_IN_OWN_CODE = 64;
     private static final int STACKS_ELSEWHERE = 8;
+    /** Once this many locks or threads have met at one pair of sites, only a sample of the further ones is kept. */
+    private static final int CROWD = 2_000;
+    private static final int SAMPLED_ONE_IN = 251;
 
+    private static volatile long[] crowded = {};
     private static final SpinLock LOCK = new SpinLock();
     private static final Map<Dependency, Dependency> ALL = new HashMap<>();
     private static final Map<Long, Stacks> STACKS = new HashMap<>();
@@ -27,7 +32,7 @@ final class LockOrder {
 
     /** Those of one pair of sites. */
     private static final class Stacks {
-        int count;
+        long count;
         volatile StackTraceElement[] latest = {};
     }
 
@@ -37,6 +42,9 @@ final class LockOrder {
     @DontInline
     static void add(Actor actor, Object lock, Shadow shadow, LockKind kind, int site) {
         Holdings locks = actor.locks;
+        if (isAccepted(site) || isCrowded(site, locks.held.site) && ++locks.skipped % SAMPLED_ONE_IN != 0) {
+            return;
+        }
         for (Held held = locks.held; held != null; held = held.outer) {
             if (held.shadow == shadow && held.kind != LockKind.MONITOR && kind != LockKind.MONITOR) {
                 // It has the other side of a read-write lock.
@@ -44,6 +52,19 @@ final class LockOrder {
             }
         }
         add(actor, shadow.node(lock), kind, site, locks.held);
+    }
+
+    private static boolean isCrowded(int inner, int outer) {
+        for (long sites : crowded) {
+            if (sites == pair(inner, outer)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private static long pair(int inner, int outer) {
+        return (long) inner << Word.SITE_BITS | outer;
     }
 
     /** The thread is about to wait on a monitor, which it has to take again while it holds later locks. */
@@ -65,7 +86,7 @@ final class LockOrder {
         }
         actor.quiet++;
         try {
-            if (!dropsReleased(actor) && !isAccepted(site) && !isAccepted(held.site)) {
+            if (!dropsReleased(actor) && !isAccepted(held.site)) {
                 locks.told = locks.told != null ? locks.told : new Dependency[TOLD_BY_THREAD];
                 locks.told[position] = record(new Dependency(wanted, kind, site, held), segment);
             }
@@ -98,7 +119,7 @@ final class LockOrder {
 
     private static Dependency record(Dependency fresh, Lineage.Segment segment) {
         int most = isOwn(fresh.sites[0]) || isOwn(fresh.sites[1]) ? STACKS_IN_OWN_CODE : STACKS_ELSEWHERE;
-        Long sites = (long) fresh.sites[0] << Word.SITE_BITS | fresh.sites[1];
+        Long sites = pair(fresh.sites[0], fresh.sites[1]);
         Dependency known;
         Stacks stacks;
         LOCK.lock();
@@ -113,11 +134,14 @@ final class LockOrder {
                 stacks = new Stacks();
                 STACKS.put(sites, stacks);
             }
-            if (stacks.count >= most) {
+            if (++stacks.count == CROWD) {
+                long[] more = Arrays.copyOf(crowded, crowded.length + 1);
+                more[crowded.length] = sites;
+                crowded = more;
+            }
+            if (stacks.count > most) {
                 known.add(new Dependency.Use(segment, stacks.latest));
                 stacks = null;
-            } else {
-                stacks.count++;
             }
         } finally {
             LOCK.state = 0;

@@ -1,10 +1,13 @@
 package threadcheck.events;
 
+import jdk.internal.vm.annotation.DontInline;
+
 /** The hooks for monitors and {@code Lock}s. A {@code kind} is the ordinal of a {@link LockKind}. */
 public final class Locks {
     private Locks() {}
 
     /** Before {@code monitorenter}, which may be about to throw. {@link #got} follows it. */
+    @DontInline
     public static void enters(Object monitor, int site) {
         Actor actor = Actor.current();
         if (actor.quiet == 0 && monitor != null) {
@@ -13,6 +16,7 @@ public final class Locks {
     }
 
     /** Before a call that takes a {@code Lock}. */
+    @DontInline
     public static void calls(int site) {
         Actor actor = Actor.current();
         if (actor.quiet == 0) {
@@ -21,6 +25,7 @@ public final class Locks {
     }
 
     /** On entry to a method that waits for a {@code Lock}. */
+    @DontInline
     public static void asks(Object lock, int kind) {
         Actor actor = Actor.current();
         if (actor.quiet == 0) {
@@ -40,6 +45,7 @@ public final class Locks {
     }
 
     /** The thread has the lock that it has asked for. */
+    @DontInline
     public static void got() {
         Actor actor = Actor.current();
         Holdings locks = actor.locks;
@@ -53,6 +59,7 @@ public final class Locks {
     }
 
     /** It has been interrupted. */
+    @DontInline
     public static void gaveUp() {
         Actor actor = Actor.current();
         if (actor.quiet == 0) {
@@ -69,6 +76,7 @@ public final class Locks {
     }
 
     /** When {@code tryLock} returns. */
+    @DontInline
     public static void tried(boolean isLocked, Object lock, int kind) {
         Actor actor = Actor.current();
         Holdings locks = actor.locks;
@@ -81,6 +89,7 @@ public final class Locks {
     }
 
     /** When {@code unlock} returns. */
+    @DontInline
     public static void unlocked(Object lock, int kind) {
         Actor actor = Actor.current();
         Held held = actor.quiet == 0 ? actor.locks.find(lock, LockKind.ALL[kind]) : null;
@@ -90,12 +99,14 @@ public final class Locks {
     }
 
     /** When a {@code StampedLock} may have been released, in either mode. */
+    @DontInline
     public static void unlockedStamped(Object lock) {
         unlocked(lock, LockKind.STAMPED_WRITE.ordinal());
         unlocked(lock, LockKind.STAMPED_READ.ordinal());
     }
 
     /** On entry to a synchronized method, whose monitor the thread has already. */
+    @DontInline
     public static void enteredMethod(Object monitor, int site) {
         Actor actor = Actor.current();
         Holdings locks = actor.locks;
@@ -109,6 +120,7 @@ public final class Locks {
     }
 
     /** The same for a static method. */
+    @DontInline
     public static void enteredStaticMethod(int site) {
         if (Actor.current().quiet == 0) {
             Target target = Sites.get(site).target(null);
@@ -118,6 +130,7 @@ public final class Locks {
     }
 
     /** Before a synchronized method returns or throws. */
+    @DontInline
     public static void leavesMethod() {
         Actor actor = Actor.current();
         if (actor.quiet == 0) {
@@ -126,6 +139,7 @@ public final class Locks {
     }
 
     /** Before {@code monitorexit}. */
+    @DontInline
     public static void exits(Object monitor) {
         Actor actor = Actor.current();
         if (actor.quiet == 0) {
@@ -147,6 +161,7 @@ public final class Locks {
     }
 
     /** After a {@code monitorexit} that no hook can come before. Another thread may have the monitor by now. */
+    @DontInline
     public static void exited(Object monitor) {
         Actor actor = Actor.current();
         Holdings locks = actor.locks;
@@ -162,6 +177,7 @@ public final class Locks {
     }
 
     /** Before {@code Object.wait}. */
+    @DontInline
     public static void waits(Object monitor) {
         Actor actor = Actor.current();
         Holdings locks = actor.locks;

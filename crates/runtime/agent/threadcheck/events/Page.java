@@ -33,7 +33,7 @@ final class Page {
     private void checkRead(int index, Actor actor, int site, Object subject) {
         if (actor.quiet == 0 && !actor.readsOptimistically) {
             long write = Memory.FIRST_LONG + 16L * index;
-            Accesses.read(words, write, write + 8, this, READERS, index, words.length / 2, actor, site, subject);
+            Accesses.read(words, write, write + 8, this, READERS, index, actor, site, subject);
         }
     }
 

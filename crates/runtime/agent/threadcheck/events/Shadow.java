@@ -8,6 +8,9 @@ import jdk.internal.vm.annotation.ForceInline;
  * refers to nothing. Otherwise it is in the {@link WeakTable}.
  */
 final class Shadow extends WeakReference<Object> {
+    /** About how much memory one takes, with its place in the table. */
+    static final int BYTES = 64;
+
     private static final int MONITOR = Memory.offset(Shadow.class, "monitor");
     private static final int VARIABLES = Memory.offset(Shadow.class, "variables");
     private static final int NODE = Memory.offset(Shadow.class, "node");
@@ -30,15 +33,21 @@ final class Shadow extends WeakReference<Object> {
         this.hash = hash;
     }
 
+    @ForceInline
+    private static int offsetIn(Object object) {
+        Class<?> type = object.getClass();
+        return type.getClassLoader() == null ? Memory.ABSENT : Layout.of(type).shadowOffset;
+    }
+
     /** Null if it has none yet. */
     @ForceInline
     static Shadow find(Object object) {
-        int offset = Layout.of(object.getClass()).shadowOffset;
+        int offset = offsetIn(object);
         return offset == Memory.ABSENT ? WeakTable.find(object) : (Shadow) Memory.getReference(object, offset);
     }
 
     static Shadow of(Object object) {
-        int offset = Layout.of(object.getClass()).shadowOffset;
+        int offset = offsetIn(object);
         return offset == Memory.ABSENT ? WeakTable.of(object) : inField(object, offset);
     }
 

@@ -18,8 +18,8 @@ public final class Sites {
     private static final int FIRST_LENGTH = 1 << 12;
     private static final SpinLock LOCK = new SpinLock();
 
-    /** The offset of the word that an access to an instance field compares with its epoch. */
-    static int[] offsets = new int[FIRST_LENGTH];
+    /** What the site's hook needs to know, packed as that hook says. It is 0 at first. */
+    static long[] facts = new long[FIRST_LENGTH];
     /** The {@link Page} of a static field, or the {@link Stamp} of a class's initialisation. */
     static Object[] states = new Object[FIRST_LENGTH];
     private static Site[] decoded = new Site[FIRST_LENGTH];
@@ -52,7 +52,7 @@ public final class Sites {
             }
             int end = first + table.count;
             if (end > decoded.length) {
-                offsets = Arrays.copyOf(offsets, end + end / 2);
+                facts = Arrays.copyOf(facts, end + end / 2);
                 states = Arrays.copyOf(states, end + end / 2);
                 decoded = Arrays.copyOf(decoded, end + end / 2);
             }

@@ -1,5 +1,7 @@
 package threadcheck.events;
 
+import jdk.internal.vm.annotation.DontInline;
+
 /**
  * The hooks for all that orders threads without a monitor. A release is told before it happens and an acquire
  * after, so the detector may see more order than there was, and never less.
@@ -37,19 +39,30 @@ public final class Sync {
         }
     }
 
-    /** After a volatile {@code getfield}. */
+    /** After a volatile {@code getfield}. The site's facts are the offset of the field, over that of the shadow. */
+    @DontInline
     public static void readField(Object object, int site) {
         Actor actor = Actor.current();
-        if (actor.quiet == 0) {
-            Target target = Sites.get(site).target(object);
-            int inObject = target.layout.shadowOffset;
-            Shadow shadow =
-                    inObject == Memory.ABSENT ? Shadow.find(object) : (Shadow) Memory.getReference(object, inObject);
-            acquire(actor, shadow, target.offset);
+        if (actor.quiet != 0) {
+            return;
         }
+        long facts = Sites.facts[site] != 0 ? Sites.facts[site] : learn(object, site);
+        Shadow shadow = (int) facts == Memory.ABSENT
+                ? Shadow.find(object)
+                : (Shadow) Memory.getReference(object, (int) facts);
+        acquire(actor, shadow, (int) (facts >> 32));
+    }
+
+    @DontInline
+    private static long learn(Object object, int site) {
+        Target target = Sites.get(site).target(object);
+        long facts = (long) target.offset << 32 | target.layout.shadowOffset;
+        Sites.facts[site] = facts;
+        return facts;
     }
 
     /** Before a volatile {@code putfield}, which may be about to throw. */
+    @DontInline
     public static void writesField(Object object, int site) {
         Actor actor = Actor.current();
         if (actor.quiet == 0 && object != null) {
@@ -59,6 +72,7 @@ public final class Sync {
     }
 
     /** After a volatile {@code getstatic}. */
+    @DontInline
     public static void readStatic(int site) {
         Actor actor = Actor.current();
         if (actor.quiet == 0) {
@@ -69,6 +83,7 @@ public final class Sync {
     }
 
     /** Before a volatile {@code putstatic}. */
+    @DontInline
     public static void writesStatic(int site) {
         Actor actor = Actor.current();
         if (actor.quiet == 0) {
@@ -77,11 +92,13 @@ public final class Sync {
     }
 
     /** After {@code aaload}, where that synchronises. */
+    @DontInline
     public static void readElement(Object array, int index) {
         acquires(array, Memory.FIRST_REFERENCE + Memory.REFERENCE_SIZE * index);
     }
 
     /** Before {@code aastore}, where that synchronises. */
+    @DontInline
     public static void writesElement(Object array, int index) {
         releases(array, Memory.FIRST_REFERENCE + Memory.REFERENCE_SIZE * index);
     }
@@ -91,6 +108,7 @@ public final class Sync {
     }
 
     /** After a read through {@code Unsafe}. */
+    @DontInline
     public static void acquires(Object base, long offset) {
         Actor actor = Actor.current();
         if (actor.quiet == 0 && base == null) {
@@ -101,6 +119,7 @@ public final class Sync {
     }
 
     /** Before a write through {@code Unsafe}. */
+    @DontInline
     public static void releases(Object base, long offset) {
         Actor actor = Actor.current();
         if (actor.quiet == 0) {
@@ -109,6 +128,7 @@ public final class Sync {
     }
 
     /** Before an opaque write of a number, which orders nothing unless a fence has come before it. */
+    @DontInline
     public static void releasesIfFenced(Object base, long offset) {
         if (Actor.current().hasFenced) {
             releases(base, offset);
@@ -116,6 +136,7 @@ public final class Sync {
     }
 
     /** Before an atomic update, which counts as a write even if it fails. */
+    @DontInline
     public static void updates(Object base, long offset) {
         Actor actor = Actor.current();
         if (actor.quiet == 0) {
@@ -127,6 +148,7 @@ public final class Sync {
     }
 
     /** After it. Another thread may have come between. */
+    @DontInline
     public static void updated() {
         Actor actor = Actor.current();
         if (actor.quiet == 0 && actor.updating != null) {
@@ -135,42 +157,50 @@ public final class Sync {
     }
 
     /** Before a fence that keeps earlier accesses before later writes. */
+    @DontInline
     public static void releaseFence() {
         Actor.current().hasFenced = true;
         release(FENCES);
     }
 
     /** After a fence that keeps earlier reads before later accesses. */
+    @DontInline
     public static void acquireFence() {
         acquire(FENCES);
     }
 
     /** Before data may leave through a socket or a pipe. */
+    @DontInline
     public static void sends() {
         release(NETWORK);
     }
 
     /** After data, or its end, may have come. */
+    @DontInline
     public static void received() {
         acquire(NETWORK);
     }
 
     /** Before a thread is interrupted. */
+    @DontInline
     public static void interrupts(Object thread) {
         release(WeakTable.of(thread).variable(INTERRUPTS));
     }
 
     /** The current thread has been interrupted. */
+    @DontInline
     public static void askedIfInterrupted() {
         askedIfInterrupted(true, Thread.currentThread());
     }
 
     /** With the answer for the current thread. */
+    @DontInline
     public static void askedIfInterrupted(boolean isInterrupted) {
         askedIfInterrupted(isInterrupted, Thread.currentThread());
     }
 
     /** With the answer for any thread. */
+    @DontInline
     public static void askedIfInterrupted(boolean isInterrupted, Object thread) {
         if (isInterrupted) {
             // A virtual thread learns of it while it is quiet.
@@ -179,6 +209,7 @@ public final class Sync {
     }
 
     /** What the current thread does next comes after all that any thread has done. */
+    @DontInline
     public static void followsAll() {
         Actor actor = Actor.current();
         if (actor.quiet == 0) {
@@ -187,6 +218,7 @@ public final class Sync {
     }
 
     /** With what a reference queue has given, which may be null. */
+    @DontInline
     public static void dequeued(Object reference) {
         if (reference != null) {
             followsAll();
@@ -194,11 +226,13 @@ public final class Sync {
     }
 
     /** With the stamp of a {@code StampedLock}, which is 0 if the attempt has failed. */
+    @DontInline
     public static void readsOptimistically(long stamp) {
         Actor.current().readsOptimistically = stamp != 0;
     }
 
     /** The optimistic reads are over. */
+    @DontInline
     public static void validates() {
         Actor.current().readsOptimistically = false;
     }

@@ -6,6 +6,7 @@ import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import jdk.internal.vm.annotation.DontInline;
 
 /**
  * The hooks at own code's calls on the JDK's objects that are not safe for threads. Such an object counts
@@ -53,27 +54,38 @@ public final class Unguarded {
         return object == null || actor.quiet != 0 ? null : Layout.of(object.getClass()).unguarded;
     }
 
-    private static Page page(Object object) {
-        Shadow shadow = WeakTable.of(object);
-        Object known = shadow.extra;
-        return (Page) (known != null ? known : shadow.setExtra(new Page(1)));
+    /** Null if the object may be safe for threads, or the call is not in the sample. */
+    private static Page page(Object object, Actor actor, int site) {
+        Shadow shadow = object == null ? null : WeakTable.find(object);
+        Object known = shadow == null ? null : shadow.extra;
+        if (known instanceof Page) {
+            return (Page) known;
+        } else if (!Pages.isWanted(actor, site) || kindOf(object, actor) == null) {
+            return null;
+        }
+        return (Page) WeakTable.of(object).setExtra(Pages.add(1, actor, site));
     }
 
     /** Before a call that only reads. */
+    @DontInline
     public static void reads(Object object, Actor actor, int site) {
-        if (kindOf(object, actor) != null) {
-            page(object).read(0, actor, site, object);
+        Page page = page(object, actor, site);
+        if (page != null) {
+            page.read(0, actor, site, object);
         }
     }
 
     /** Before a call that writes. */
+    @DontInline
     public static void changes(Object object, Actor actor, int site) {
-        if (kindOf(object, actor) != null) {
-            page(object).write(0, actor, site, object);
+        Page page = page(object, actor, site);
+        if (page != null) {
+            page.write(0, actor, site, object);
         }
     }
 
     /** Before a map's {@code get}, which writes if the map is in the order of access. */
+    @DontInline
     public static void looksUp(Object map, Actor actor, int site) {
         if (map instanceof LinkedHashMap && Memory.getBoolean(map, ACCESS_ORDER)) {
             changes(map, actor, site);
@@ -83,22 +95,24 @@ public final class Unguarded {
     }
 
     /** Before a call that writes only if it finds something to add or remove. */
+    @DontInline
     public static int mayResize(Object collection, Actor actor, int site) {
-        Kind kind = kindOf(collection, actor);
+        Kind kind = page(collection, actor, site) == null ? null : kindOf(collection, actor);
         if (kind == Kind.OTHER) {
-            page(collection).write(0, actor, site, collection);
+            changes(collection, actor, site);
         }
         return kind == Kind.SIZED ? sizeOf(collection) : NO_SIZE;
     }
 
     /** After that call. */
+    @DontInline
     public static void mayHaveResized(Object collection, int size, Actor actor, int site) {
         if (size == NO_SIZE) {
             return;
         } else if (size == sizeOf(collection)) {
-            page(collection).read(0, actor, site, collection);
+            reads(collection, actor, site);
         } else {
-            page(collection).write(0, actor, site, collection);
+            changes(collection, actor, site);
         }
     }
 

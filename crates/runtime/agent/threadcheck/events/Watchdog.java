@@ -9,7 +9,6 @@ final class Watchdog implements Runnable {
     private static final long MILLISECONDS_BETWEEN_LOOKS = 200;
     /** A program that still runs gets this long to end by itself, as a test of a deadlock does. */
     private static final int LOOKS_OF_GRACE = 50;
-    private static final int LOOKS_BETWEEN_SWEEPS = 5;
 
     static void start() {
         ThreadGroup root = Thread.currentThread().getThreadGroup();
@@ -28,13 +27,11 @@ final class Watchdog implements Runnable {
         Deadlocks deadlocks = new Deadlocks();
         int deadlockedLooks = 0;
         int stillLooks = 0;
-        for (int look = 1; ; look++) {
+        while (true) {
             try {
                 Thread.sleep(MILLISECONDS_BETWEEN_LOOKS);
                 Detectors.catchUp();
-                if (look % LOOKS_BETWEEN_SWEEPS == 0) {
-                    WeakTable.sweepAll();
-                }
+                WeakTable.sweepAll(false);
                 List<Deadlocks.Stuck> cycle = Detectors.locks ? deadlocks.find() : null;
                 deadlockedLooks = cycle == null || cycle.isEmpty() ? 0 : deadlockedLooks + 1;
                 if (deadlockedLooks == 1) {

@@ -1,5 +1,6 @@
 package threadcheck.events;
 
+import java.lang.ref.SoftReference;
 import java.lang.ref.WeakReference;
 import jdk.internal.vm.annotation.DontInline;
 import jdk.internal.vm.annotation.ForceInline;
@@ -13,6 +14,12 @@ final class WeakTable extends SpinLock {
     private static final int SMALLEST = 64;
     static final WeakTable[] PARTS = new WeakTable[1 << PART_BITS];
 
+    /** With this many shadows in a part, those of dead objects could fill the heap. */
+    private static final long MANY = Runtime.getRuntime().maxMemory() / Shadow.BYTES / PARTS.length / 64;
+    private static final int RESERVE_BYTES = (int) Math.min(Runtime.getRuntime().maxMemory() / 16, 16 << 20);
+    /** The collector frees this before it gives up. That is the sign to sweep, and leaves the room for it. */
+    private static volatile SoftReference<byte[]> reserve;
+
     static {
         for (int part = 0; part < PARTS.length; part++) {
             PARTS[part] = new WeakTable();
@@ -23,12 +30,16 @@ final class WeakTable extends SpinLock {
     volatile Shadow[] shadows = new Shadow[SMALLEST];
     private int count;
     private int sweepFrom;
+    private int countAtLastLook;
     /** It is cleared by the next collection. */
     private WeakReference<Object> canary = new WeakReference<>(null);
 
     /** Null if it has none yet. */
     @ForceInline
     static Shadow find(Object object) {
+        if (Header.lacksHash(object)) {
+            return null;
+        }
         int hash = System.identityHashCode(object);
         return PARTS[hash & PARTS.length - 1].find(object, hash);
     }
@@ -54,7 +65,13 @@ final class WeakTable extends SpinLock {
 
     @DontInline
     private Shadow add(Object object, int hash) {
+        SoftReference<byte[]> room = reserve;
+        if (room != null && room.get() == null) {
+            reserve = null;
+            sweepAll(true);
+        }
         Shadow shadow = new Shadow(object, hash);
+        Header.hasBeenHashed(object, hash);
         lock();
         try {
             Shadow known = find(object, hash);
@@ -62,6 +79,8 @@ final class WeakTable extends SpinLock {
                 return known;
             } else if (2 * count >= shadows.length || count >= sweepFrom && canary.get() == null) {
                 sweep();
+            } else if (count > MANY && reserve == null) {
+                reserve = new SoftReference<>(new byte[RESERVE_BYTES]);
             }
             put(shadows, shadow);
             count++;
@@ -99,17 +118,23 @@ final class WeakTable extends SpinLock {
         shadows = kept;
     }
 
-    /** Frees what the latest collection has found dead, in the parts that get no new objects. */
-    static void sweepAll() {
+    /** Frees what has been found dead. Unless that is urgent, it leaves the parts that have grown since the last call. */
+    static void sweepAll(boolean isUrgent) {
+        boolean hasMany = false;
         for (WeakTable part : PARTS) {
             part.lock();
             try {
-                if (part.canary.get() == null) {
+                if (isUrgent || part.canary.get() == null && part.count == part.countAtLastLook) {
                     part.sweep();
                 }
+                part.countAtLastLook = part.count;
+                hasMany |= part.count > MANY / 2;
             } finally {
                 part.state = 0;
             }
+        }
+        if (!hasMany) {
+            reserve = null;
         }
     }
 }

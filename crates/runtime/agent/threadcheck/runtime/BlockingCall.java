@@ -37,10 +37,10 @@ public final class BlockingCall {
      */
     public static void report(String reason, String callee, boolean isMarked) {
         List<StackTraceElement> stack = Arrays.asList(Finding.withoutOurs(new Throwable()));
-        int own = 0;
-        while (own < stack.size() && !Loading.isOwn(stack.get(own).getClassName())) {
-            own++;
+        if (nearestOwn(stack) == stack.size()) {
+            stack = MethodReferences.withFrames(stack);
         }
+        int own = nearestOwn(stack);
         if (isAccepted(stack, own)) {
             return;
         } else if (own == stack.size()) {
@@ -61,6 +61,14 @@ public final class BlockingCall {
             explanation.add("it blocks in " + (callee != null ? callee + ", called at " : "") + Finding.text(stack.get(0)));
         }
         Reporter.report(site, new ArrayList<>(stack.subList(own, stack.size())), explanation);
+    }
+
+    private static int nearestOwn(List<StackTraceElement> stack) {
+        int own = 0;
+        while (own < stack.size() && !Loading.isOwn(stack.get(own).getClassName())) {
+            own++;
+        }
+        return own;
     }
 
     /** {@code own} is the position of the nearest frame of own code, or the stack's size. */

@@ -31,7 +31,10 @@ public final class Finding {
 
     /** The stack from the code that has called a hook. */
     public static StackTraceElement[] withoutOurs(Throwable here) {
-        List<StackTraceElement> frames = Arrays.asList(here.getStackTrace());
+        return withoutOurs(Arrays.asList(here.getStackTrace()));
+    }
+
+    static StackTraceElement[] withoutOurs(List<StackTraceElement> frames) {
         int first = 0;
         for (int at = 0; at < frames.size(); at++) {
             first = frames.get(at).getClassName().startsWith(Frames.HOOKS) ? at + 1 : first;
