@@ -40,4 +40,8 @@ public class BlockingFrameworks {
         on(io.reactivex.rxjava3.schedulers.Schedulers.single()::scheduleDirect, () -> Thread.sleep(1)); // blocks
         on(io.reactivex.rxjava3.schedulers.Schedulers.io()::scheduleDirect, () -> Thread.sleep(1));
     }
+
+    static void sleepOfNoTime() throws Exception {
+        on(Schedulers.single()::schedule, () -> Thread.sleep(0));
+    }
 }

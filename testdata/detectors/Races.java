@@ -322,4 +322,65 @@ public class Races {
             () -> cache.get("first"), // race
             () -> cache.get("second")); // race
     }
+
+    private static List<Integer> twoNumbers() { return new ArrayList<>(Arrays.asList(2, 1)); }
+
+    static void methodReferenceOnAList() throws Exception {
+        List<Integer> list = twoNumbers();
+        inTurn(
+            () -> Arrays.asList(3).forEach(list::add), // race
+            () -> Arrays.asList(4).forEach(list::add)); // race
+    }
+
+    static void removalThroughAnIterator() throws Exception {
+        List<Integer> list = twoNumbers();
+        Iterator<Integer> numbers = list.iterator();
+        numbers.next();
+        inTurn(
+            () -> numbers.remove(), // race
+            () -> use(list.size())); // race
+    }
+
+    static void viewsOfAMapAndASet() throws Exception {
+        Map<Integer, Integer> map = new HashMap<>();
+        Set<Integer> keys = map.keySet();
+        inTurn(
+            () -> map.put(1, 1), // race
+            () -> use(keys.contains(1))); // race
+        Set<Integer> set = new HashSet<>();
+        Set<Integer> view = Collections.unmodifiableSet(set);
+        inTurn(
+            () -> set.add(1), // race
+            () -> use(view.size())); // race
+    }
+
+    static void listAsAnArgument() throws Exception {
+        List<Integer> copied = twoNumbers(), added = twoNumbers();
+        inTurn(
+            () -> Collections.sort(copied), // race
+            () -> use(new ArrayList<>(copied))); // race
+        inTurn(
+            () -> added.clear(), // race
+            () -> twoNumbers().addAll(added)); // race
+    }
+
+    static void despiteLogging() throws Exception {
+        java.util.logging.Logger log = java.util.logging.Logger.getLogger("races");
+        java.io.PrintWriter console = new java.io.PrintWriter(System.out, true);
+        Box b = new Box();
+        inTurn(
+            () -> { b.value = 1; log.info("first"); console.println("first"); }, // race
+            () -> { log.info("second"); console.println("second"); b.value = 2; }); // race
+    }
+
+    static void despiteAPoolsShutdown() throws Exception {
+        Box b = new Box();
+        Turns turns = new Turns();
+        ExecutorService pool = Executors.newFixedThreadPool(2);
+        pool.execute(() -> { b.value = 1; turns.next(); }); // race
+        turns.await(1);
+        Thread.sleep(20);
+        pool.shutdown();
+        use(b.value); // race
+    }
 }

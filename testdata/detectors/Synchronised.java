@@ -623,4 +623,19 @@ public class Synchronised {
         inTurn(() -> d.level = 1, d::levelForLog);
         inTurn(d::levelForLog, () -> d.level = 2);
     }
+
+    static void systemProperty() throws Exception {
+        int[] data = new int[1];
+        use(data);
+        inTurn(() -> { data[0] = 1; System.setProperty("ready", "yes"); }, () -> { check(System.getProperty("ready") != null); data[0]++; });
+    }
+
+    static int validatedTwice;
+
+    static void optimisticReadAfterAValidation() throws Exception {
+        StampedLock lock = new StampedLock();
+        inTurn(
+            () -> { long stamp = lock.tryOptimisticRead(); check(lock.validate(stamp)); use(validatedTwice); check(lock.validate(stamp)); },
+            () -> { long stamp = lock.writeLock(); validatedTwice = 1; lock.unlockWrite(stamp); });
+    }
 }

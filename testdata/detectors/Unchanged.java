@@ -95,6 +95,17 @@ public class Unchanged {
         return references;
     }
 
+    /** The interpreter keeps alive whatever a local variable of this frame has held last. */
+    static void operandsAreNotKept() throws Exception {
+        List<Object> list = new ArrayList<>();
+        use(list);
+        list.add(new Object());
+        WeakReference<Object> reference = new WeakReference<>(list.get(0));
+        list.clear();
+        for (int i = 0; i < 10 && reference.get() != null; i++) System.gc();
+        show(reference.get() == null ? "operand collected" : "operand kept");
+    }
+
     static void garbageIsCollected() throws Exception {
         for (WeakReference<Object> reference : shareAndDrop()) {
             for (int i = 0; i < 10 && reference.get() != null; i++) { System.gc(); Thread.sleep(5); }

@@ -58,6 +58,7 @@ impl Corpus {
         let rules = fs::read_to_string(root().join("testdata/support/every-method.xml"))?;
         fs::write(folder.join("calls.xml"), rules.replace("<class ", "<class at=\"call\" "))?;
         fs::write(folder.join("methods.xml"), rules)?;
+        fs::write(folder.join("no-rules.toml"), "library-annotations = false")?;
         Ok(corpus)
     }
 
@@ -69,7 +70,21 @@ impl Corpus {
 
     /// Each class, with "linked" or the reason why it did not.
     fn link(&self, jar: &Path) -> Result<BTreeMap<String, String>> {
-        let mut java = self.jdk.tool("java");
+        self.link_with(self.jdk.tool("java"), jar)
+    }
+
+    /// The same as own code under `run`, where each class gets all its events.
+    fn link_with_events(&self, jar: &Path) -> Result<BTreeMap<String, String>> {
+        let mut run = self.threadcheck();
+        run.args(["run", "--own=**", "--config=no-rules.toml", "-o", "events.json", "--"]);
+        run.arg(self.jdk.tool("java").get_program());
+        let linked = self.link_with(run, jar)?;
+        let report = fs::read_to_string(self.folder.join("events.json"))?;
+        ensure!(!report.contains("the detectors do not see"), "{report}");
+        Ok(linked)
+    }
+
+    fn link_with(&self, mut java: Command, jar: &Path) -> Result<BTreeMap<String, String>> {
         java.current_dir(&self.folder)
             .args(["-Xverify:all", "-XX:TieredStopAtLevel=1", "LinkAll"])
             .arg(jar)
@@ -147,24 +162,25 @@ impl Corpus {
             linked: linked.len(),
             ..Outcome::default()
         };
+        let still_link = |after: BTreeMap<String, String>, change: &str| {
+            let results = linked.iter().map(|class| (class, &after[*class]));
+            let broken = Vec::from_iter(results.filter(|(_, result)| *result != "linked"));
+            ensure!(
+                broken.is_empty(),
+                "{} classes no longer link with {change}: {:?}",
+                broken.len(),
+                broken[0]
+            );
+            Ok(())
+        };
+        still_link(self.link_with_events(jar)?, "events")?;
         for (pass, options) in
             [&["--contracts=methods.xml"][..], &["--contracts=calls.xml", "--also-at-calls"]]
                 .into_iter()
                 .enumerate()
         {
             outcome.checks[pass] = self.instrument(jar, options, &mut outcome.excluded)?;
-            let after = self.link(&checked)?;
-            let broken: Vec<_> = linked
-                .iter()
-                .map(|class| (class, &after[*class]))
-                .filter(|(_, result)| *result != "linked")
-                .collect();
-            ensure!(
-                broken.is_empty(),
-                "{} classes no longer link with {options:?}: {:?}",
-                broken.len(),
-                broken[0]
-            );
+            still_link(self.link(&checked)?, &format!("{options:?}"))?;
             output(self.threadcheck().args(["strip", "checked.jar"]))?;
             ensure!(
                 classes(&checked)? == original,

@@ -42,6 +42,7 @@ impl<'c> Method<'_, 'c, '_> {
         };
         let is_checked = field.meaning == Meaning::Plain
             && matches!(self.checks, Checks::All | Checks::Fields)
+            && (is_write || !self.validates)
             && (class.role == Role::Own
                 || is_open(field.member) && field.class.origin != Origin::Jdk);
         if synchronises && is_write && !is_static && self.summary.name() == "<init>" {
@@ -122,7 +123,11 @@ impl<'c> Method<'_, 'c, '_> {
                 true => self.add(Hooks::Sync, Moment::Before(offset), "writesElement", &operands),
                 false => self.add(Hooks::Sync, Moment::After(offset), "readElement", &operands),
             }
-        } else if self.checks == Checks::All && !self.has_fence && self.may_have_own_array() {
+        } else if self.checks == Checks::All
+            && !self.has_fence
+            && (is_write || !self.validates)
+            && self.may_have_own_array()
+        {
             self.candidates.push(Candidate { at, kind: Kind::Element(is_write) });
         }
     }
@@ -144,10 +149,14 @@ impl<'c> Method<'_, 'c, '_> {
         let mut others = 0;
         for (at, operation) in self.operations.iter().enumerate() {
             match *operation {
-                Operation::Invoke(_, index) => match self.class.callee(index)?.fence {
-                    Some(fence) => fences.push((self.offset(at), fence)),
-                    None => others += 2,
-                },
+                Operation::Invoke(_, index) => {
+                    let callee = self.class.callee(index)?;
+                    self.validates |= callee.validates;
+                    match callee.fence {
+                        Some(fence) => fences.push((self.offset(at), fence)),
+                        None => others += 2,
+                    }
+                }
                 Operation::Field { is_static: false, .. } => others += 1,
                 _ => {}
             }

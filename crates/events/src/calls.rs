@@ -24,10 +24,12 @@ pub(crate) struct Fence {
 /// What a call means, wherever in a class it stands.
 #[derive(Clone, Copy)]
 pub(crate) struct Callee {
-    row: Option<&'static Row>,
+    pub(crate) row: Option<&'static Row>,
     pub(crate) fence: Option<Fence>,
     /// Whether it is `Object.clone`, which copies the race detector's fields too.
     is_clone: bool,
+    /// Whether it says that the method's reads may have been optimistic.
+    pub(crate) validates: bool,
     is_marked_as_blocking: bool,
 }
 
@@ -52,6 +54,7 @@ impl Class<'_, '_> {
         let found = Callee {
             row: TABLE.call.iter().find(|row| self.row_fits(row, &callee)),
             fence: fence(&callee),
+            validates: callee.name == "validate" && callee.owner.ends_with("/locks/StampedLock"),
             is_clone: callee.name == "clone"
                 && !callee.owner.starts_with('[')
                 && resolve().is_some_and(|(class, _)| class.superclass.is_none()),
@@ -79,6 +82,7 @@ impl Class<'_, '_> {
             && row.has_method(&callee.name, &callee.descriptor)
             && !row.except.has(&callee.owner)
             && !row.except_within.has(self.name())
+            && (row.within.is_empty() || row.within.has(self.name()))
             && (row.classes.has(&callee.owner) || is_subtype())
             && !is_forwarded()
     }

@@ -13,7 +13,7 @@ use threadcheck_flow::Sharing;
 use threadcheck_reader::class::{Bootstrap, ClassFile};
 use threadcheck_reader::descriptor::binary_name;
 use threadcheck_reader::{ClassSummary, MemberSummary, Program};
-use threadcheck_synthesizer::{Error, Probe, Probed};
+use threadcheck_synthesizer::{Bridge, Error, Probe, Probed, bridge};
 
 /// HotSpot compiles no method with more bytes of code (`HugeMethodLimit`).
 const LONGEST_COMPILED: usize = 8000;
@@ -33,8 +33,8 @@ pub struct Subject<'s, 'a> {
     pub role: Role,
     /// The number of its first site.
     pub first_site: i32,
-    /// A class that is loaded already can only keep the fields that it has.
-    pub may_add_fields: bool,
+    /// A class that is loaded already can only keep the members that it has.
+    pub may_add_members: bool,
     /// Whether its static initialiser has most likely run, and so needs no hook.
     pub is_initialised: bool,
     /// For each method, whether its races and its lock cycles are accepted. It may be empty.
@@ -61,6 +61,7 @@ pub(crate) struct Class<'c, 'a> {
     pub(crate) summary: &'c ClassSummary,
     pub(crate) role: Role,
     pub(crate) accepts_field: &'c dyn Fn(&ClassSummary, &MemberSummary) -> bool,
+    pub(crate) bridges: &'c [Bridge],
     pub(crate) bootstraps: Vec<Bootstrap>,
     /// See the table for these two.
     pub(crate) is_silent: bool,
@@ -92,27 +93,48 @@ impl<'p> Events<'p> {
         if file.pool.classes().any(is_hook) {
             return Ok(None);
         }
-        match self.add_with(subject, Checks::All) {
+        let may_bridge =
+            self.detectors.races && subject.role == Role::Own && subject.may_add_members;
+        let references = match may_bridge && file.pool.dynamic_calls().next().is_some() {
+            true => self.class(subject, &[])?.references_to_bridge(subject.accepting)?,
+            false => Vec::new(),
+        };
+        if references.is_empty() {
+            return self.add_what_fits(subject, &[]);
+        }
+        let (bytes, bridges) = bridge(file, subject.summary, &references)?;
+        let file = &ClassFile::parse(&bytes)?;
+        let summary = &ClassSummary::read(file, subject.summary.origin, String::new())?;
+        self.add_what_fits(&Subject { file, summary, ..*subject }, &bridges)
+    }
+
+    fn add_what_fits(
+        &self,
+        subject: &Subject<'_, '_>,
+        bridges: &[Bridge],
+    ) -> Result<Option<Watched>, Error> {
+        match self.add_with(subject, bridges, Checks::All) {
             Err(Error::TooLarge(_)) => {
                 let name = binary_name(&subject.summary.name);
                 let left_out = vec![format!("{name} is too large to be checked for data races")];
-                let watched = self.add_with(subject, Checks::None)?;
+                let watched = self.add_with(subject, bridges, Checks::None)?;
                 Ok(watched.map(|watched| Watched { unchecked: left_out, ..watched }))
             }
             other => other,
         }
     }
 
-    fn add_with(
-        &self,
-        subject: &Subject<'_, '_>,
-        checks: Checks,
-    ) -> Result<Option<Watched>, Error> {
+    fn class<'c, 'a>(
+        &'c self,
+        subject: &Subject<'c, 'a>,
+        bridges: &'c [Bridge],
+    ) -> Result<Class<'c, 'a>, Error> {
         let Subject { file, summary, role, .. } = *subject;
         let name = &summary.name;
         let source = summary.source.as_deref().unwrap_or_default();
         let may_apply = |row: &&Row| row.classes.has(name) || row.classes.has_subtypes();
-        let class = Class {
+        Ok(Class {
+            bridges,
             program: self.program,
             sharing: &self.sharing,
             detectors: self.detectors,
@@ -128,11 +150,21 @@ impl<'p> Events<'p> {
             sites: Sites::new(subject.first_site, name, source).into(),
             fields: RefCell::default(),
             callees: RefCell::default(),
-        };
+        })
+    }
+
+    fn add_with(
+        &self,
+        subject: &Subject<'_, '_>,
+        bridges: &[Bridge],
+        checks: Checks,
+    ) -> Result<Option<Watched>, Error> {
+        let Subject { file, summary, role, .. } = *subject;
+        let class = self.class(subject, bridges)?;
         let exists = |probe: &Probe, descriptor: &str| self.hooks.has(probe, descriptor);
         let mut probed = Probed::new(file, &exists);
         let mut unchecked = Vec::new();
-        let has_leaf_locks = role == Role::Jdk && TABLE.leaf_locks.has(name);
+        let has_leaf_locks = role == Role::Jdk && TABLE.leaf_locks.has(&summary.name);
         for (index, method) in summary.methods.iter().enumerate() {
             if subject.is_initialised && method.name() == "<clinit>" {
                 continue;
@@ -141,7 +173,7 @@ impl<'p> Events<'p> {
             let checks = if is_accepted { Checks::Accepted } else { checks };
             unchecked.extend(add_to_method(&class, index, checks, &mut probed)?);
         }
-        let has_state = subject.may_add_fields
+        let has_state = subject.may_add_members
             && self.detectors.races
             && matches!(role, Role::Own | Role::Library)
             && !summary.is_interface();

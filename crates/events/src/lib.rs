@@ -12,6 +12,7 @@ mod fields;
 mod hook;
 mod method;
 mod pruning;
+mod references;
 mod sites;
 mod table;
 

@@ -13,7 +13,7 @@ use threadcheck_reader::code::{Code, Instruction};
 use threadcheck_reader::operation::Operation;
 use threadcheck_reader::resolve::Resolver;
 use threadcheck_reader::{MemberSummary, Result};
-use threadcheck_synthesizer::{Probe, ProbeMoment as Moment, Probes, Source};
+use threadcheck_synthesizer::{Bridge, Probe, ProbeMoment as Moment, Probes, Source};
 
 /// With this many uses, a method looks its thread up once and keeps it.
 const USES_TO_KEEP_ACTOR: usize = 3;
@@ -36,6 +36,10 @@ pub(crate) struct Method<'m, 'c, 'a> {
     pub(crate) checks: Checks,
     pub(crate) instructions: Vec<Instruction<'a>>,
     pub(crate) operations: Vec<Operation>,
+    /// What it stands for, if it was made for a method reference.
+    bridge: Option<&'c Bridge>,
+    /// Whether it validates optimistic reads.
+    pub(crate) validates: bool,
     /// Whether it orders its plain accesses with fences.
     pub(crate) has_fence: bool,
     /// Whether it makes its thread see the initialisation of its class on entry.
@@ -59,7 +63,9 @@ impl<'m, 'c, 'a> Method<'m, 'c, 'a> {
     ) -> Result<Self> {
         let instructions = code.instructions()?;
         let operations = instructions.iter().map(Instruction::operation).collect::<Result<_>>()?;
-        let is_checked = matches!(class.role, Role::Own | Role::Library) && !summary.is_generated();
+        let bridge = class.bridges.iter().find(|bridge| bridge.name == summary.name());
+        let is_checked = matches!(class.role, Role::Own | Role::Library)
+            && (!summary.is_generated() || bridge.is_some());
         Ok(Self {
             class,
             member,
@@ -68,7 +74,9 @@ impl<'m, 'c, 'a> Method<'m, 'c, 'a> {
             checks: if is_checked || checks == Checks::Accepted { checks } else { Checks::None },
             instructions,
             operations,
+            bridge,
             has_fence: false,
+            validates: false,
             uses_class_on_entry: false,
             lines: OnceCell::new(),
             probes: Vec::new(),
@@ -125,7 +133,11 @@ impl<'m, 'c, 'a> Method<'m, 'c, 'a> {
         if self.checks == Checks::Accepted {
             flags |= sites::IS_ACCEPTED;
         }
-        self.class.sites.borrow_mut().add(flags, self.summary.name(), line, member)
+        let (method, line) = match self.bridge {
+            Some(bridge) => (&self.class.summary.methods[bridge.method], bridge.line.unwrap_or(0)),
+            None => (self.summary, line),
+        };
+        self.class.sites.borrow_mut().add(flags, method.name(), line, member)
     }
 
     pub(crate) fn add(

@@ -98,6 +98,8 @@ pub(crate) struct Row {
     descriptor: Names,
     gives: String,
     pub(crate) from: Code,
+    /// The only classes whose calls get the hooks, if it names any.
+    pub(crate) within: Names,
     /// The classes whose calls are left alone.
     pub(crate) except_within: Names,
     /// The row applies only to a class whose `lock()` calls a method of such a name.

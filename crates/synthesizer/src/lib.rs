@@ -5,6 +5,7 @@
 
 mod advice;
 mod assembler;
+mod bridges;
 mod building;
 mod bytes;
 mod changes;
@@ -37,6 +38,7 @@ mod weave;
 mod weaving;
 
 pub use assembler::box_of;
+pub use bridges::{Bridge, bridge};
 pub use bytes::Appended;
 pub use changes::Rewrite;
 pub use class::rewrite;

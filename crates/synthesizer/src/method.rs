@@ -131,15 +131,7 @@ pub(crate) fn rewrite(
     let (file, summary) = (generator.file, &generator.class.methods[index]);
     let member = &file.methods[index];
     let Some(code) = file.code(member)? else { return Ok(None) };
-    let mut method = Method {
-        generator,
-        member,
-        summary,
-        code: &code,
-        edits: Edits::default(),
-        building: entry.building,
-        keeps_this: None,
-    };
+    let mut method = Method { building: entry.building, ..Method::new(generator, index, &code) };
     if let Some(why) = method.obstacle() {
         let is_use = |index| match plan.uses.get(&index) {
             Some(Use::Call(checks)) => !checks.always.is_empty(),
@@ -174,7 +166,23 @@ pub(crate) fn rewrite(
     )))
 }
 
-impl<'g> Method<'_, 'g, '_> {
+impl<'m, 'g, 'a> Method<'m, 'g, 'a> {
+    pub(crate) fn new(
+        generator: &'m mut Generator<'g, 'a>,
+        index: usize,
+        code: &'m Code<'a>,
+    ) -> Self {
+        Self {
+            member: &generator.file.methods[index],
+            summary: &generator.class.methods[index],
+            generator,
+            code,
+            edits: Edits::default(),
+            building: Building::Nothing,
+            keeps_this: None,
+        }
+    }
+
     /// Why this method cannot call a helper.
     fn obstacle(&self) -> Option<&'static str> {
         let is_old_interface =

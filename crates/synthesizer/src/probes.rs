@@ -255,7 +255,10 @@ impl<'m> Method<'m, '_> {
         let mut spilled = Variables::new();
         if probes.iter().any(|probe| operands_taken(probe) > 0) {
             spilled = before.spill(&signature, self.first_free_slot() + 1);
-            if call.opcode() != INVOKESTATIC {
+            if self.file.pool.member(call.constant())?.name == "<init>" {
+                // No probe can take an object that is not yet initialised.
+                operands.push(("V", 0));
+            } else if call.opcode() != INVOKESTATIC {
                 before.dup().store(OBJECT, self.first_free_slot());
                 operands.push((OBJECT, self.first_free_slot()));
             }

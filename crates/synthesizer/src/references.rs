@@ -35,6 +35,29 @@ impl Referent<'_> {
     fn is_new(&self) -> bool {
         self.handle.kind == HandleKind::New
     }
+
+    /// In a static method of `class` that has its signature.
+    pub(crate) fn load_arguments(
+        &self,
+        code: &mut Assembler<'_>,
+        parameters: &[(&str, usize)],
+        class: &str,
+    ) {
+        for (&(field, slot), wanted) in parameters.iter().zip(&self.wanted) {
+            code.load(field, slot);
+            // Without the cast the verifier would load both classes, which may be missing.
+            if field != wanted
+                && descriptor::class_of(field) != Some(class)
+                && descriptor::is_reference(wanted)
+            {
+                code.cast(wanted);
+            }
+        }
+    }
+
+    pub(crate) fn call<'c, 'p>(&self, code: &'c mut Assembler<'p>) -> &'c mut Assembler<'p> {
+        code.member(self.opcode, self.handle.member, &self.target.descriptor)
+    }
 }
 
 impl<'a> Generator<'_, 'a> {
@@ -129,9 +152,8 @@ impl Method<'_, '_, '_> {
             }
             return Ok(());
         }
-        let Referent { handle, target, opcode, receiver, wanted, captured, signature, .. } =
-            &referent;
-        let (this, is_new) = (descriptor::of_class(&self.generator.class.name), referent.is_new());
+        let Referent { target, receiver, captured, signature, .. } = &referent;
+        let is_new = referent.is_new();
         let parameters = variables(signature, 0);
 
         let shown = descriptor::member_name(&target.owner, &target.name, &target.descriptor);
@@ -178,6 +200,7 @@ impl Method<'_, '_, '_> {
                 .iter()
                 .try_for_each(|contract| generator.call_check(code, contract, of_interface))?;
             point.advise(generator, code, Moment::Before, "V")?;
+            let class = generator.class;
             let mut check_target =
                 |code: &mut _| generator.call_checks(code, &reference.of_target, of_target);
             if is_new {
@@ -185,15 +208,9 @@ impl Method<'_, '_, '_> {
             } else {
                 check_target(code)?;
             }
-            for (&(field, slot), wanted) in parameters.iter().zip(wanted) {
-                code.load(field, slot);
-                // Without the cast the verifier would load both classes, which may be missing.
-                if field != wanted && field != this && descriptor::is_reference(wanted) {
-                    code.cast(wanted);
-                }
-            }
+            referent.load_arguments(code, &parameters, &class.name);
             let start = code.code.len();
-            let call = start..code.member(*opcode, handle.member, &target.descriptor).code.len();
+            let call = start..referent.call(code).code.len();
             if is_new {
                 check_target(code)?;
             }

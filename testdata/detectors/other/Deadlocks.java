@@ -32,6 +32,7 @@ public class Deadlocks {
 
     public static void main(String[] args) throws Exception {
         Deadlocks a = new Deadlocks(), b = new Deadlocks();
+        if (args[0].equals("join")) synchronized (a) { start(args[1], a::enter).join(); }
         start(args[1], task(() -> a.take(args[0], b)));
         start(args[1], task(() -> b.take(args[0], a))).join();
     }

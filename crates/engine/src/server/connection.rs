@@ -39,7 +39,7 @@ pub(super) struct Request {
     pub(super) role: Role,
     pub(super) gets_checks: bool,
     pub(super) gets_events: bool,
-    pub(super) may_add_fields: bool,
+    pub(super) may_add_members: bool,
     pub(super) first_site: i32,
     pub(super) bytes: Vec<u8>,
 }
@@ -126,7 +126,7 @@ impl Connection {
                 .ok_or(io::ErrorKind::InvalidData)?,
             gets_checks: wire::read_flag(input)?,
             gets_events: wire::read_flag(input)?,
-            may_add_fields: wire::read_flag(input)?,
+            may_add_members: wire::read_flag(input)?,
             first_site: wire::read_number(input)?.cast_signed(),
             bytes: wire::read_bytes(input)?,
         }))

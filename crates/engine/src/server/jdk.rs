@@ -34,7 +34,7 @@ impl JdkEvents {
             summary: &ClassSummary::read(file, Origin::Jdk, String::new())?,
             role: Role::Jdk,
             first_site,
-            may_add_fields: false,
+            may_add_members: false,
             is_initialised,
             accepting: &[],
             accepts_field: &|_, _| false,

@@ -129,7 +129,7 @@ impl Rewriting {
             summary: &summary,
             role,
             first_site: request.first_site,
-            may_add_fields: request.may_add_fields,
+            may_add_members: request.may_add_members,
             is_initialised: false,
             accepting: &accepting,
             accepts_field: &accepts_field,

@@ -192,12 +192,12 @@ fn deadlocks(jdk: u32, launches: &[&str]) {
 
 #[test]
 fn a_real_deadlock_ends_the_run() {
-    deadlocks(17, &["blocks platform", "methods platform", "locks platform"]);
+    deadlocks(17, &["blocks platform", "methods platform", "locks platform", "join platform"]);
 }
 
 #[test]
 fn a_real_deadlock_of_virtual_threads_ends_the_run() {
-    deadlocks(25, &["blocks virtual", "locks virtual"]);
+    deadlocks(25, &["methods virtual", "locks virtual"]);
 }
 
 #[test]
@@ -217,4 +217,20 @@ fn a_baseline_accepts_a_race_and_nothing_else() {
     detect(&project, "--detect races --baseline known.json --update-baseline", "OneOfEach").ok();
     detect(&project, "--detect races --baseline known.json", "OneOfEach").ok();
     detect(&project, "--baseline known.json", "OneOfEach").exits(1).says("lock cycle");
+}
+
+#[test]
+fn mocks_of_the_jdks_classes_work() {
+    let mockito = "org.mockito:mockito-core:5.20.0 net.bytebuddy:byte-buddy:1.17.7 \
+        net.bytebuddy:byte-buddy-agent:1.17.7 org.objenesis:objenesis:3.4";
+    let project = compiled(17, "other/Mocked", mockito);
+    detect(&project, "", "Mocked").ok().lacks("StackOverflowError");
+}
+
+#[test]
+fn a_jvm_with_only_the_base_modules_starts() {
+    let project = compiled(17, "other/OneOfEach", "");
+    detect(&project, "", "--limit-modules=java.base,java.instrument OneOfEach")
+        .exits(1)
+        .says("data race");
 }

@@ -75,6 +75,15 @@ fn other_options_another_log_and_a_space_in_the_temporary_folder_are_kept() {
 }
 
 #[test]
+fn a_violation_that_the_program_takes_fails_the_run_unless_that_is_accepted() {
+    let project = app_on(17);
+    let main = "public class Taker { public static void main(String[] a) { App.paint(); threadcheck.ThreadCheck.takeViolations(); } }";
+    project.javac("classes", &[("Taker", main)]);
+    project.under_run("--detect none", "classes", "Taker").exits(1);
+    project.under_run("--detect none --accept-taken", "classes", "Taker").ok().says("1 taken");
+}
+
+#[test]
 fn classes_that_are_rewritten_already_report_once() {
     let project = app_on(17);
     project.threadcheck("instrument classes").ok();

@@ -6,22 +6,36 @@ import java.lang.instrument.UnmodifiableClassException;
 import java.lang.reflect.Method;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
 import threadcheck.events.Detectors;
 import threadcheck.events.Quiet;
 import threadcheck.runtime.Loading;
 
 /** Starts the detectors, and gives events to the JDK's classes that were loaded unseen. */
 final class Detection implements Runnable {
+    /**
+     * The first has the hook for the program's end. The transformer needs the others only now and then,
+     * and would fail if that were while it was called for one of them.
+     */
+    private static final String[] PRELOADED = {
+        "java.lang.ApplicationShutdownHooks",
+        "java.lang.InterruptedException",
+        "java.util.HashMap$TreeNode",
+        "java.util.concurrent.ConcurrentHashMap$CounterCell",
+        "java.util.concurrent.ConcurrentHashMap$ForwardingNode",
+        "java.util.concurrent.TimeUnit",
+        "java.util.concurrent.locks.AbstractQueuedSynchronizer$ExclusiveNode",
+    };
+
     private final Instrumentation instrumentation;
     private final Servers servers;
     private final Setup setup;
     private final ClassLoader platform;
     /** The names of the JDK's classes that have their events, or need none. */
-    private final Set<String> seen = ConcurrentHashMap.newKeySet();
+    private final Set<String> seen = Collections.synchronizedSet(new HashSet<String>());
     /** Whether classes get events. */
     volatile boolean isOn;
     /**
@@ -29,6 +43,7 @@ final class Detection implements Runnable {
      * a loader has been asked for a file, or the log written, the JDK may have classes that lack their events.
      */
     volatile boolean mayHaveMissed;
+    private int calls;
 
     Detection(Instrumentation instrumentation, Servers servers, Setup setup, ClassLoader platform) {
         this.instrumentation = instrumentation;
@@ -47,8 +62,7 @@ final class Detection implements Runnable {
         }
         try {
             openUnsafe();
-            // It has the hook for the program's end, and may first be needed inside the transformer.
-            Class.forName("java.lang.ApplicationShutdownHooks");
+            preload();
             // A hook that had to load one of these would be called again by the loading.
             for (String name : setup.hookClasses) {
                 Class.forName(name, true, null);
@@ -61,7 +75,6 @@ final class Detection implements Runnable {
         try {
             Detectors.start(settings.races, settings.locks, this, servers);
             Detectors.forbidBlocking(settings.nonBlockingThreads, settings.allowed, settings.uiThread);
-            isOn = true;
             catchUp();
         } finally {
             Quiet.leave();
@@ -69,13 +82,23 @@ final class Detection implements Runnable {
         return true;
     }
 
+    private static void preload() {
+        for (String name : PRELOADED) {
+            try {
+                Class.forName(name, true, null);
+            } catch (ClassNotFoundException inOtherVersions) {
+                // Then nothing needs it.
+            }
+        }
+    }
+
     /** Exports it to the boot class path alone. Java 8 has no modules. */
     private void openUnsafe() throws ReflectiveOperationException {
         for (Method redefine : Instrumentation.class.getMethods()) {
             if (redefine.getName().equals("redefineModule")) {
                 Method moduleOf = Class.class.getMethod("getModule");
-                Map<String, Set<Object>> exports =
-                        Collections.singletonMap("jdk.internal.misc", Collections.singleton(moduleOf.invoke(getClass())));
+                Set<Object> ours = Collections.singleton(moduleOf.invoke(getClass()));
+                Map<String, Set<Object>> exports = Collections.singletonMap("jdk.internal.misc", ours);
                 redefine.invoke(instrumentation, moduleOf.invoke(Object.class), Collections.emptySet(), exports,
                         Collections.emptyMap(), Collections.emptySet(), Collections.emptyMap());
             }
@@ -90,7 +113,8 @@ final class Detection implements Runnable {
     /** It runs before a thread starts, and from time to time. */
     @Override
     public void run() {
-        if (mayHaveMissed) {
+        // A virtual thread hides the classes that it loads at some points too.
+        if (isOn && (mayHaveMissed || Integer.bitCount(++calls) == 1)) {
             try {
                 catchUp();
             } catch (IOException failure) {
@@ -109,9 +133,12 @@ final class Detection implements Runnable {
             } finally {
                 servers.giveBack(server);
             }
+            Class<?>[] classes = chosen.toArray(new Class<?>[0]);
+            // So the transformer first runs for a class that is loaded already, and loads what it needs itself.
+            isOn = true;
             try {
-                instrumentation.retransformClasses(chosen.toArray(new Class<?>[0]));
-            } catch (UnmodifiableClassException | LinkageError | InternalError | UnsupportedOperationException refused) {
+                instrumentation.retransformClasses(classes);
+            } catch (UnmodifiableClassException | LinkageError | InternalError | RuntimeException refused) {
                 fail(refused);
             }
         }

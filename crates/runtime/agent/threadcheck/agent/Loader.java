@@ -28,12 +28,12 @@ final class Loader {
         private final int hash;
         /** Null if it has only events, which most classes have, and which come out the same each time. */
         final byte[] after;
-        final boolean mayHaveFields;
+        final boolean mayHaveMembers;
 
         Change(Request request, byte[] after) {
             length = request.bytes.length;
             hash = after == null ? 0 : Arrays.hashCode(request.bytes);
-            mayHaveFields = request.mayAddFields;
+            mayHaveMembers = request.mayAddMembers;
             this.after = after;
         }
 

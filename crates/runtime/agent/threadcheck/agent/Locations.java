@@ -9,6 +9,7 @@ import java.util.concurrent.ConcurrentHashMap;
 
 /** Tells by where a class comes from whether it is the program's own. */
 final class Locations {
+    static final Place NOWHERE = new Place("", false, "");
     /** Where Maven and Gradle put the jar of a module. */
     private static final String[] OUTPUTS = {"target", "build" + File.separator + "libs"};
 

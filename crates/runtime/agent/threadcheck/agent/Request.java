@@ -18,7 +18,7 @@ final class Request {
     Role role;
     boolean getsChecks;
     boolean getsEvents;
-    boolean mayAddFields;
+    boolean mayAddMembers;
 
     Request(ClassLoader source, Locations.Place place, byte[] bytes) {
         this.source = source;

@@ -102,7 +102,7 @@ final class Server {
         out.writeByte(request.role.ordinal());
         out.writeBoolean(request.getsChecks);
         out.writeBoolean(request.getsEvents);
-        out.writeBoolean(request.mayAddFields);
+        out.writeBoolean(request.mayAddMembers);
         out.writeInt(firstSite);
         Wire.writeBytes(out, request.bytes);
         out.flush();

@@ -119,9 +119,12 @@ public final class Transformer implements ClassFileTransformer {
             return AccessController.doPrivileged(new PrivilegedAction<byte[]>() {
                 @Override
                 public byte[] run() {
-                    CodeSource code = domain == null || isOfJdk ? null : domain.getCodeSource();
-                    Request request = new Request(source, locations.of(code == null ? null : code.getLocation()), bytes);
-                    return isOfJdk ? loadFromJdk(name, request) : load(name, redefined, request);
+                    if (isOfJdk) {
+                        return loadFromJdk(name, new Request(source, Locations.NOWHERE, bytes));
+                    }
+                    CodeSource code = domain == null ? null : domain.getCodeSource();
+                    Locations.Place place = locations.of(code == null ? null : code.getLocation());
+                    return load(name, redefined, new Request(source, place, bytes));
                 }
             });
         } finally {
@@ -158,7 +161,8 @@ public final class Transformer implements ClassFileTransformer {
         }
         boolean isFramework = !place.isOwn && name != null && Loading.isTestFramework(name.replace('/', '.'));
         boolean isOfJdk = place.name.startsWith("jrt:/jdk.");
-        request.role = place.isOwn ? Request.Role.OWN : isFramework || isOfJdk ? Request.Role.FRAMEWORK : Request.Role.LIBRARY;
+        Request.Role other = isFramework || isOfJdk ? Request.Role.FRAMEWORK : Request.Role.LIBRARY;
+        request.role = place.isOwn ? Request.Role.OWN : other;
         request.getsChecks = !isFramework && (place.isOwn || hasPatterns || host == Host.PROGRAM && !isOfJdk);
         if (redefined != null) {
             return redefine(redefined, request);
@@ -166,7 +170,7 @@ public final class Transformer implements ClassFileTransformer {
             startDetectorsInMaven();
         }
         request.getsEvents = detection.isOn;
-        request.mayAddFields = request.getsEvents;
+        request.mayAddMembers = request.getsEvents;
         return request.getsChecks || request.getsEvents ? rewrite(request) : null;
     }
 
@@ -194,7 +198,7 @@ public final class Transformer implements ClassFileTransformer {
         }
         request.getsChecks &= earlier != null && earlier.after != null;
         request.getsEvents = detection.isOn;
-        request.mayAddFields = earlier != null && earlier.mayHaveFields;
+        request.mayAddMembers = earlier != null && earlier.mayHaveMembers;
         return earlier != null ? rewrite(request) : null;
     }
 
@@ -292,7 +296,8 @@ public final class Transformer implements ClassFileTransformer {
 
     private void fail(Exception failure) {
         hasFailed = true;
-        giveUp("the threadcheck binary could not be started or has ended, so later classes were not checked: " + failure);
+        giveUp("the threadcheck binary could not be started or has ended,"
+                + " so later classes were not checked: " + failure);
     }
 
     private void giveUp(String why) {

@@ -54,6 +54,8 @@ public final class Actor {
     final Holdings locks = new Holdings();
     final Lineage lineage = new Lineage();
     final Blocking.State blocking = new Blocking.State();
+    /** The thread that it joins without a time limit, or null. */
+    Actor joining;
     /** The carrier that has stepped back to finish this virtual thread, or null. */
     Actor carrier;
     /** Its neighbours in the list of {@link Threads}. */
@@ -112,7 +114,7 @@ public final class Actor {
     }
 
     Runner currentRunner() {
-        String name = Thread.currentThread().getName();
+        String name = Runner.nameOf(Thread.currentThread());
         if (name != runner.name) {
             runner = runner.renamed(name);
         }

@@ -13,6 +13,8 @@ public final class Blocking {
         int idling;
         /** How many {@code @NonBlocking} methods it is in. */
         int nonBlocking;
+        /** How many of the reasons for which it is quiet are that it writes a log. */
+        int logging;
         boolean isEventLoop;
         /** The name for which {@link #reason} was found. */
         String name;
@@ -33,6 +35,20 @@ public final class Blocking {
         check("java.lang.Thread.sleep", false);
     }
 
+    /** The same, with its time. */
+    @DontInline
+    public static void sleeps(long milliseconds) {
+        if (milliseconds > 0) {
+            sleeps();
+        }
+    }
+
+    /** Before {@code FileDescriptor.sync}. */
+    @DontInline
+    public static void syncs() {
+        check("java.io.FileDescriptor.sync", false);
+    }
+
     /** Before {@code Object.wait}. */
     @DontInline
     public static void waits() {
@@ -51,7 +67,7 @@ public final class Blocking {
     @DontInline
     public static void usesChannel(Object channel) {
         Actor actor = Actor.current();
-        if (actor.quiet != 0) {
+        if (actor.quiet != actor.blocking.logging) {
             return;
         }
         boolean isBlocking;
@@ -79,7 +95,7 @@ public final class Blocking {
     @DontInline
     private static void check(String callee, boolean isMarked) {
         Actor actor = Actor.current();
-        if (actor.quiet != 0 || actor.blocking.idling != 0) {
+        if (actor.quiet != actor.blocking.logging || actor.blocking.idling != 0) {
             return;
         }
         actor.quiet++;
@@ -96,16 +112,18 @@ public final class Blocking {
     /** What must not be blocked, or null if the current thread may be. */
     private static String reason(State state) {
         Thread thread = Thread.currentThread();
-        if (thread.getName() != state.name) {
+        if (Runner.nameOf(thread) != state.name) {
             state.reason = NonBlockingThreads.reasonFor(thread);
-            state.name = thread.getName();
+            state.name = Runner.nameOf(thread);
         }
         if (state.isEventLoop) {
             return "an event loop";
         } else if (state.reason != null) {
             return state.reason;
+        } else if (NonBlockingThreads.isUiThread()) {
+            return "the UI thread";
         }
-        return NonBlockingThreads.isUiThread() ? "the UI thread" : state.nonBlocking > 0 ? "in a @NonBlocking method" : null;
+        return state.nonBlocking > 0 ? "in a @NonBlocking method" : null;
     }
 
     /** The thread runs Netty's loop from now on. */

@@ -40,7 +40,8 @@ final class CycleReport {
         finding.add("fix: take these locks in the same order everywhere, or release one before taking the next");
         String cycle = "lock cycle of " + edges.size() + " locks";
         if (isOwn) {
-            finding.publish(String.join(", ", locks), cycle + " that could deadlock", cycle + " in " + String.join(" and ", methods));
+            String identity = cycle + " in " + String.join(" and ", methods);
+            finding.publish(String.join(", ", locks), cycle + " that could deadlock", identity);
         } else {
             Loading.countInLibraries();
         }

@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -17,17 +18,19 @@ final class Deadlocks {
     /** The threads that held locks and were not running at the last look. */
     private Map<Actor, Stuck> earlier = new HashMap<>();
 
-    /** A thread that waits, without a time limit, while it holds a lock. */
+    /** A thread that waits, without a time limit, while it holds a lock or another joins it. */
     static final class Stuck {
         final Actor actor;
         final Thread thread;
         final Held held;
         final Object wanted;
+        final Actor joining;
         final boolean isBlocked;
         /** The threads that it waits for. */
         final List<Actor> holders = new ArrayList<>();
         /** Whether it is only known to wait for one of those. Otherwise it waits for each. */
         boolean isGuess;
+        /** What it waits for, or null if that is the end of a thread. */
         String lock = "a lock";
 
         Stuck(Actor actor, Thread thread, boolean isBlocked) {
@@ -36,6 +39,7 @@ final class Deadlocks {
             this.isBlocked = isBlocked;
             held = actor.locks.held;
             wanted = actor.locks.wanted;
+            joining = actor.joining;
         }
     }
 
@@ -45,14 +49,15 @@ final class Deadlocks {
         Map<Actor, Stuck> now = new HashMap<>();
         Map<Actor, Stuck> stuck = new LinkedHashMap<>();
         boolean wantsLock = false;
-        for (Actor actor : holding) {
+        for (Actor actor : withJoined(holding)) {
             Thread thread = (Thread) actor.shadow.get();
             Thread.State state = thread == null ? null : thread.getState();
             if (state == Thread.State.BLOCKED || state == Thread.State.WAITING) {
                 Stuck found = new Stuck(actor, thread, state == Thread.State.BLOCKED);
                 Stuck before = earlier.get(actor);
                 now.put(actor, found);
-                if (before != null && before.held == found.held && before.wanted == found.wanted) {
+                if (before != null && before.held == found.held && before.wanted == found.wanted
+                        && before.joining == found.joining) {
                     stuck.put(actor, found);
                     wantsLock |= found.isBlocked || found.wanted != null;
                 }
@@ -71,6 +76,17 @@ final class Deadlocks {
         return cycle(stuck);
     }
 
+    private static Set<Actor> withJoined(List<Actor> holding) {
+        Set<Actor> all = new LinkedHashSet<>(holding);
+        for (Actor actor : holding) {
+            Actor joined = actor.joining;
+            while (joined != null && all.add(joined)) {
+                joined = joined.joining;
+            }
+        }
+        return all;
+    }
+
     /** The JVM knows what a platform thread waits for, also at a synchronized method or after {@code await}. */
     private static void askJvm(Map<Actor, Stuck> stuck) {
         Map<Long, Stuck> byId = new HashMap<>();
@@ -86,7 +102,7 @@ final class Deadlocks {
         }
         try {
             // With a frame to take, the JVM stops all threads, so the answers are of one moment.
-            for (ThreadInfo info : count < 2 ? new ThreadInfo[0] : ManagementFactory.getThreadMXBean().getThreadInfo(ids, 1)) {
+            for (ThreadInfo info : ManagementFactory.getThreadMXBean().getThreadInfo(ids, 1)) {
                 Stuck owner = info == null ? null : byId.get(info.getLockOwnerId());
                 if (owner != null && isAskingForLock(info)) {
                     byId.get(info.getThreadId()).holders.add(owner.actor);
@@ -101,11 +117,17 @@ final class Deadlocks {
     /** A thread in {@code Object.wait} names a monitor too. */
     private static boolean isAskingForLock(ThreadInfo info) {
         StackTraceElement[] stack = info.getStackTrace();
-        return info.getThreadState() == Thread.State.BLOCKED
-                || info.getThreadState() == Thread.State.WAITING && stack.length > 0 && stack[0].getMethodName().equals("park");
+        boolean isParked = stack.length > 0 && stack[0].getMethodName().equals("park");
+        Thread.State state = info.getThreadState();
+        return state == Thread.State.BLOCKED || state == Thread.State.WAITING && isParked;
     }
 
     private static void findHolders(Stuck one, List<Actor> holding) {
+        if (one.joining != null && !one.isBlocked) {
+            one.holders.add(one.joining);
+            one.lock = null;
+            return;
+        }
         Holdings locks = one.actor.locks;
         StackTraceElement[] stack = one.wanted == null && one.isBlocked && one.holders.isEmpty()
                 && Threads.isVirtual(one.thread) ? one.thread.getStackTrace() : new StackTraceElement[0];
@@ -136,7 +158,10 @@ final class Deadlocks {
     /** Whether a synchronized method with this frame could need the monitor. */
     private static boolean isMonitorFor(Held held, StackTraceElement frame) {
         Object lock = held.lock;
-        Class<?> type = lock == null || held.kind != LockKind.MONITOR ? null : held.isClass ? (Class<?>) lock : lock.getClass();
+        if (lock == null || held.kind != LockKind.MONITOR) {
+            return false;
+        }
+        Class<?> type = held.isClass ? (Class<?>) lock : lock.getClass();
         while (type != null && !type.getName().equals(frame.getClassName())) {
             type = type.getSuperclass();
         }
@@ -176,8 +201,10 @@ final class Deadlocks {
                 methods.add(Finding.method(place));
             }
             Runner runner = one.actor.runner.renamed(one.thread.getName());
-            finding.add(runner + " waits for " + one.lock + ", which thread \""
-                    + cycle.get((at + 1) % cycle.size()).thread.getName() + "\" holds, and holds " + Held.describe(one.held));
+            Thread next = cycle.get((at + 1) % cycle.size()).thread;
+            Runner other = one.actor.runner.renamed(next.getName());
+            String awaited = one.lock == null ? "the end of " + other : one.lock + ", which " + other + " holds,";
+            finding.add(runner + " waits for " + awaited + " and holds " + Held.describe(one.held));
             finding.addStack(stack);
             finding.add(runner.origin());
         }

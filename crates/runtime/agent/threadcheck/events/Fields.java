@@ -33,7 +33,9 @@ public final class Fields {
     @DontInline
     public static void wrote(Object object, Actor actor, int site) {
         long facts = Sites.facts[site];
-        if (facts != 0 && Word.isInEpoch(Memory.getLong(object, facts >>> 16 & PART), actor.epoch) || actor.quiet != 0) {
+        if (facts != 0 && Word.isInEpoch(Memory.getLong(object, facts >>> 16 & PART), actor.epoch)) {
+            return;
+        } else if (actor.quiet != 0) {
             return;
         } else if (facts == 0 || facts > 0 && actor.locks.held != null) {
             facts = learn(object, actor, site);

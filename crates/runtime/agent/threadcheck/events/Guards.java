@@ -33,12 +33,14 @@ final class Guards {
         List<Site> sites = new ArrayList<>(2);
         sites.add(site);
         LOCK.lock();
+        actor.quiet++;
         try {
             List<Site> known = LOCKING.putIfAbsent(key, sites);
             if (known != null) {
                 known.add(site);
             }
         } finally {
+            actor.quiet--;
             LOCK.state = 0;
         }
     }

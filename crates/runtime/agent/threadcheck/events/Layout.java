@@ -21,7 +21,7 @@ final class Layout {
     final int readersOffset;
     final int[] writeOffsets;
     final int[] readOffsets;
-    final Unguarded.Kind unguarded;
+    final UnguardedType unguarded;
     /** All that happened until its initialiser returned, or null. */
     volatile Stamp initialised;
     volatile boolean isInitialising;
@@ -34,7 +34,7 @@ final class Layout {
         readersOffset = mayHaveFields ? Memory.offset(type, READERS) : Memory.ABSENT;
         writeOffsets = readersOffset == Memory.ABSENT ? new int[0] : offsets(type, LAST_WRITE);
         readOffsets = readersOffset == Memory.ABSENT ? writeOffsets : offsets(type, LAST_READ);
-        unguarded = Unguarded.kindOf(type, above == null ? null : above.unguarded);
+        unguarded = UnguardedType.of(type, above == null ? null : above.unguarded);
     }
 
     private static int[] offsets(Class<?> type, String name) {

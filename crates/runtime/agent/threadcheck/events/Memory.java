@@ -46,6 +46,10 @@ final class Memory {
         }
     }
 
+    static int getInt(Object base, long offset) {
+        return IS_JAVA_8 ? OLD.getInt(base, offset) : NEW.getInt(base, offset);
+    }
+
     static boolean getBoolean(Object base, long offset) {
         return IS_JAVA_8 ? OLD.getBoolean(base, offset) : NEW.getBoolean(base, offset);
     }

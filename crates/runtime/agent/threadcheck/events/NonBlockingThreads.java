@@ -30,7 +30,8 @@ final class NonBlockingThreads {
             try {
                 NAMES.add(Pattern.compile(name));
             } catch (PatternSyntaxException bad) {
-                Loading.unknown("`" + name + "` in non-blocking-threads is no regular expression: " + bad.getDescription());
+                Loading.unknown("`" + name + "` in non-blocking-threads is no regular expression: "
+                        + bad.getDescription());
             }
         }
     }

@@ -20,10 +20,24 @@ public final class Quiet {
         }
     }
 
-    /** On entry to a method of a print stream. */
+    /** On entry to a method that writes a log, in which only blocking is an event. */
+    public static void enterLog() {
+        Actor actor = Actor.current();
+        actor.quiet++;
+        actor.blocking.logging++;
+    }
+
+    /** When that method ends. */
+    public static void leaveLog() {
+        Actor actor = Actor.current();
+        actor.quiet--;
+        actor.blocking.logging--;
+    }
+
+    /** On entry to a method that prints to a stream, which may be null. */
     public static void enterIfConsole(Object stream) {
         Actor actor = Actor.current();
-        int isConsole = stream == System.out || stream == System.err ? 1 : 0;
+        int isConsole = stream != null && (stream == System.out || stream == System.err) ? 1 : 0;
         actor.consoleCalls = actor.consoleCalls << 1 | isConsole;
         actor.quiet += isConsole;
     }

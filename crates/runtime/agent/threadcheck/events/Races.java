@@ -58,7 +58,7 @@ final class Races implements PrivilegedAction<Void> {
 
         Runner runner = actor.currentRunner();
         finding.add(action(site) + " by " + runner + ", holding " + Held.describe(actor.locks.held));
-        finding.addCurrentStack();
+        finding.addCurrentStack(site.frame);
         finding.add(runner.origin());
         addEarlier(finding);
         finding.add("fix: " + fix());
@@ -89,7 +89,8 @@ final class Races implements PrivilegedAction<Void> {
 
     private static String action(Site site) {
         boolean isCall = site.declaring.isEmpty() && !site.member.isEmpty();
-        return isCall ? "call of " + site.member : site.writes ? "write" : "read";
+        String callee = site.member.equals("<init>") ? "a constructor that copies it" : site.member;
+        return isCall ? "call of " + callee : site.writes ? "write" : "read";
     }
 
     private String subject() {
@@ -100,7 +101,12 @@ final class Races implements PrivilegedAction<Void> {
         while (!type.isArray() && type.getClassLoader() != null) {
             type = type.getSuperclass();
         }
-        return type.isArray() ? "an element of " + type.getTypeName() : type.getName();
+        if (type.isArray()) {
+            return "an element of " + type.getTypeName();
+        }
+        // A view or an iterator is named after the class that has it.
+        String name = type.getName();
+        return name.startsWith("java.util.Collections$") ? "a collection" : name.replaceFirst("\\$.*", "");
     }
 
     private String fix() {

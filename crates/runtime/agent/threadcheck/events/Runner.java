@@ -4,6 +4,7 @@ import threadcheck.runtime.Finding;
 
 /** How a report names a thread. It does not keep the thread alive. */
 final class Runner {
+    private static final int NAME = Memory.offset(Thread.class, "name");
     /** A stack is turned into text at once for this many threads, so that it keeps no class alive. */
     private static final int STARTS_RESOLVED_AT_ONCE = 500;
     private static int starts;
@@ -20,8 +21,14 @@ final class Runner {
         this.start = start;
     }
 
+    /** A mocking library may have put code of its own into {@code getName}. */
+    static String nameOf(Thread thread) {
+        Object name = Memory.getReference(thread, NAME);
+        return name instanceof String ? (String) name : "";
+    }
+
     static Runner found(Thread thread) {
-        return new Runner(thread.getName(), null, null);
+        return new Runner(nameOf(thread), null, null);
     }
 
     /** Call on the thread that starts it, when that is quiet. */
@@ -29,7 +36,7 @@ final class Runner {
         Throwable stack = new Throwable();
         boolean isEarly = starts < STARTS_RESOLVED_AT_ONCE;
         starts += isEarly ? 1 : 0;
-        return new Runner(thread.getName(), Thread.currentThread().getName(), isEarly ? placeOf(stack) : stack);
+        return new Runner(nameOf(thread), nameOf(Thread.currentThread()), isEarly ? placeOf(stack) : stack);
     }
 
     private static String placeOf(Throwable stack) {

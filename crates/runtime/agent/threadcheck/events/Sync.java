@@ -104,7 +104,9 @@ public final class Sync {
     }
 
     private static Variable variable(Object base, long offset) {
-        return base == null ? OUTSIDE_HEAP.variable((int) offset & ADDRESS_MASK) : Shadow.of(base).variable((int) offset);
+        return base == null
+                ? OUTSIDE_HEAP.variable((int) offset & ADDRESS_MASK)
+                : Shadow.of(base).variable((int) offset);
     }
 
     /** After a read through {@code Unsafe}. */

@@ -9,6 +9,7 @@ public final class Threads {
     private static final Class<?> CARRIER = jdkClass("jdk.internal.misc.CarrierThread");
     private static final SpinLock LOCK = new SpinLock();
     private static Actor first;
+    private static boolean hasVirtualThreads;
 
     private Threads() {}
 
@@ -79,6 +80,12 @@ public final class Threads {
         boolean wasQuiet = parent.quiet > 0;
         parent.quiet++;
         try {
+            if (isVirtual(thread) && !hasVirtualThreads) {
+                hasVirtualThreads = true;
+                // Java 21 shows an agent no class that is loaded while a virtual thread sets a timer.
+                jdkClass("java.util.concurrent.FutureTask");
+                jdkClass("java.util.concurrent.ScheduledThreadPoolExecutor$ScheduledFutureTask");
+            }
             Actor child = new Actor(Actor.idOf(thread), shadow, Runner.started(thread));
             child.acquire(wasQuiet ? parent.soFar() : parent.release());
             child.lineage.follow(parent);
@@ -133,14 +140,33 @@ public final class Threads {
         }
     }
 
+    /** On entry to a {@code join} without a time limit. */
+    public static void joins(Object other) {
+        Shadow shadow = WeakTable.find(other);
+        Actor.current().joining = shadow == null ? null : (Actor) shadow.extra;
+    }
+
+    /** When that ends. */
+    public static void hasJoined() {
+        Actor.current().joining = null;
+    }
+
     /** The current thread has joined another, or asked whether that is alive. */
     public static void joined(Object other) {
         Actor actor = Actor.current();
-        Shadow shadow = WeakTable.find(other);
-        if (actor.quiet == 0 && shadow != null && shadow.extra != null && !((Thread) other).isAlive()) {
-            Actor ended = (Actor) shadow.extra;
-            actor.acquire(ended.soFar());
-            actor.lineage.follow(ended);
+        Shadow shadow = actor.quiet == 0 ? WeakTable.find(other) : null;
+        if (shadow == null || shadow.extra == null) {
+            return;
+        }
+        actor.quiet++;
+        try {
+            Actor asked = (Actor) shadow.extra;
+            if (!((Thread) other).isAlive()) {
+                actor.acquire(asked.soFar());
+                actor.lineage.follow(asked);
+            }
+        } finally {
+            actor.quiet--;
         }
     }
 

@@ -1,75 +1,44 @@
 package threadcheck.events;
 
-import java.lang.reflect.Method;
-import java.util.Arrays;
-import java.util.Collection;
 import java.util.LinkedHashMap;
-import java.util.List;
-import java.util.Map;
 import jdk.internal.vm.annotation.DontInline;
 
 /**
- * The hooks at own code's calls on the JDK's objects that are not safe for threads. Such an object counts
- * as one variable, which a call reads or writes.
+ * The hooks at own code's calls on the JDK's objects that are not safe for threads. Such an object, with its
+ * views and iterators, counts as one variable, which a call reads or writes.
  */
 public final class Unguarded {
-    private static final int NO_SIZE = -1;
     private static final int ACCESS_ORDER = Memory.offset(LinkedHashMap.class, "accessOrder");
-    private static final List<String> SIZED = Arrays.asList(
-            "java.util.ArrayDeque", "java.util.ArrayList", "java.util.EnumMap", "java.util.HashMap",
-            "java.util.HashSet", "java.util.IdentityHashMap", "java.util.LinkedHashMap", "java.util.LinkedHashSet",
-            "java.util.LinkedList", "java.util.PriorityQueue", "java.util.RegularEnumSet", "java.util.TreeMap");
-    private static final List<String> OTHERS = Arrays.asList(
-            "java.lang.StringBuilder", "java.security.MessageDigest$Delegate",
-            "java.security.MessageDigest$Delegate$CloneableDelegate", "java.text.DecimalFormat",
-            "java.text.SimpleDateFormat", "java.util.BitSet", "java.util.GregorianCalendar", "java.util.TreeSet",
-            "java.util.WeakHashMap", "java.util.regex.Matcher");
-
-    enum Kind {
-        /** Its {@code size} only reads a field, and so can show whether a call has changed it. */
-        SIZED,
-        OTHER,
-    }
 
     private Unguarded() {}
 
-    /** Null if the class may be safe for threads, as is a subclass that has methods of its own. */
-    static Kind kindOf(Class<?> type, Kind above) {
-        if (type.getClassLoader() == null) {
-            return SIZED.contains(type.getName()) ? Kind.SIZED : OTHERS.contains(type.getName()) ? Kind.OTHER : null;
-        }
-        try {
-            for (Method method : above == null ? new Method[0] : type.getDeclaredMethods()) {
-                if (!method.getName().equals("removeEldestEntry") && !method.isSynthetic()) {
-                    return null;
-                }
+    /** The object that holds the data. Null if that may be safe for threads. */
+    private static Object dataOf(Object object, Actor actor) {
+        Object data = actor.quiet == 0 ? object : null;
+        while (data != null) {
+            UnguardedType type = Layout.of(data.getClass()).unguarded;
+            if (type == null || type.backing == Memory.ABSENT) {
+                return type == null ? null : data;
             }
-            return above;
-        } catch (LinkageError | SecurityException unreadable) {
-            return null;
+            data = Memory.getReference(data, type.backing);
         }
+        return null;
     }
 
-    private static Kind kindOf(Object object, Actor actor) {
-        return object == null || actor.quiet != 0 ? null : Layout.of(object.getClass()).unguarded;
-    }
-
-    /** Null if the object may be safe for threads, or the call is not in the sample. */
-    private static Page page(Object object, Actor actor, int site) {
-        Shadow shadow = object == null ? null : WeakTable.find(object);
+    /** Null if the call is not in the sample. */
+    private static Page page(Object data, Actor actor, int site) {
+        Shadow shadow = data == null ? null : WeakTable.find(data);
         Object known = shadow == null ? null : shadow.extra;
-        if (known instanceof Page) {
+        if (known != null || data == null || !Pages.isWanted(actor, site)) {
             return (Page) known;
-        } else if (!Pages.isWanted(actor, site) || kindOf(object, actor) == null) {
-            return null;
         }
-        return (Page) WeakTable.of(object).setExtra(Pages.add(1, actor, site));
+        return (Page) WeakTable.of(data).setExtra(Pages.add(1, actor, site));
     }
 
     /** Before a call that only reads. */
     @DontInline
     public static void reads(Object object, Actor actor, int site) {
-        Page page = page(object, actor, site);
+        Page page = page(dataOf(object, actor), actor, site);
         if (page != null) {
             page.read(0, actor, site, object);
         }
@@ -78,7 +47,7 @@ public final class Unguarded {
     /** Before a call that writes. */
     @DontInline
     public static void changes(Object object, Actor actor, int site) {
-        Page page = page(object, actor, site);
+        Page page = page(dataOf(object, actor), actor, site);
         if (page != null) {
             page.write(0, actor, site, object);
         }
@@ -97,26 +66,30 @@ public final class Unguarded {
     /** Before a call that writes only if it finds something to add or remove. */
     @DontInline
     public static int mayResize(Object collection, Actor actor, int site) {
-        Kind kind = page(collection, actor, site) == null ? null : kindOf(collection, actor);
-        if (kind == Kind.OTHER) {
+        Object data = dataOf(collection, actor);
+        if (page(data, actor, site) == null) {
+            return UnguardedType.NO_SIZE;
+        }
+        int size = sizeOf(data);
+        if (size == UnguardedType.NO_SIZE) {
             changes(collection, actor, site);
         }
-        return kind == Kind.SIZED ? sizeOf(collection) : NO_SIZE;
+        return size;
     }
 
     /** After that call. */
     @DontInline
     public static void mayHaveResized(Object collection, int size, Actor actor, int site) {
-        if (size == NO_SIZE) {
+        if (size == UnguardedType.NO_SIZE) {
             return;
-        } else if (size == sizeOf(collection)) {
+        } else if (size == sizeOf(dataOf(collection, actor))) {
             reads(collection, actor, site);
         } else {
             changes(collection, actor, site);
         }
     }
 
-    private static int sizeOf(Object collection) {
-        return collection instanceof Map ? ((Map<?, ?>) collection).size() : ((Collection<?>) collection).size();
+    private static int sizeOf(Object data) {
+        return data == null ? UnguardedType.NO_SIZE : Layout.of(data.getClass()).unguarded.sizeOf(data);
     }
 }

@@ -118,7 +118,7 @@ final class WeakTable extends SpinLock {
         shadows = kept;
     }
 
-    /** Frees what has been found dead. Unless that is urgent, it leaves the parts that have grown since the last call. */
+    /** Frees what has been found dead. Unless that is urgent, it leaves the parts that are still growing. */
     static void sweepAll(boolean isUrgent) {
         boolean hasMany = false;
         for (WeakTable part : PARTS) {

@@ -58,7 +58,8 @@ public final class BlockingCall {
         if (isMarked) {
             explanation.add("that method is marked @Blocking");
         } else if (own > 0) {
-            explanation.add("it blocks in " + (callee != null ? callee + ", called at " : "") + Finding.text(stack.get(0)));
+            String primitive = callee != null ? callee + ", called at " : "";
+            explanation.add("it blocks in " + primitive + Finding.text(stack.get(0)));
         }
         Reporter.report(site, new ArrayList<>(stack.subList(own, stack.size())), explanation);
     }

@@ -88,9 +88,11 @@ public final class Finding {
         }
     }
 
-    /** Adds that of the current thread. If no test is on it, the tests that are running are named. */
-    public void addCurrentStack() {
+    /** Adds that of the current thread, which is at {@code top}. If no test is on it, those that run are named. */
+    public void addCurrentStack(StackTraceElement top) {
         StackTraceElement[] stack = withoutOurs(new Throwable());
+        // The method that stands in for a method reference has no line.
+        stack[0] = top;
         addStack(stack);
         tests.addAll(Loading.tests(Arrays.asList(stack)));
     }
@@ -99,6 +101,7 @@ public final class Finding {
     public void addStack(StackTraceElement[] stack) {
         Loading.addTest(stack, tests);
         List<StackTraceElement> frames = Frames.trimmed(Arrays.asList(stack));
+        frames.removeIf(frame -> Frames.isOurs(frame.getClassName(), frame.getMethodName()));
         for (StackTraceElement frame : frames.subList(0, Math.min(frames.size(), MOST_FRAMES_SHOWN))) {
             details.add("  at " + text(InlinedLines.mapped(frame)));
         }

@@ -7,6 +7,7 @@ public abstract class Unsafe {
     public static native Unsafe getUnsafe();
     public native long getLong(Object base, long offset);
     public native void putLong(Object base, long offset, long value);
+    public native int getInt(Object base, long offset);
     public native boolean getBoolean(Object base, long offset);
     public native Object getObject(Object base, long offset);
     public native Object getReference(Object base, long offset);
