@@ -280,14 +280,16 @@ impl<'m, 'c, 'a> Method<'m, 'c, 'a> {
             self.add(Hooks::Locks, Moment::After(offset), "got", &[]);
             return;
         }
-        // javac's handler covers itself, so a hook in it that overflows the stack would run for ever.
-        let repeats = self.code.handlers.iter().any(|handler| {
-            let covered = usize::from(handler.start)..handler.end.into();
-            covered.contains(&offset) && covered.contains(&handler.target.into())
+        // A hook may overflow the stack, so it can come first only if a handler would then unlock the monitor,
+        // or the JVM does not compile the method. That handler must not cover itself, or it would run for ever.
+        let is_covered = self.code.handlers.iter().any(|handler| {
+            handler.catch_type == 0
+                && usize::from(handler.end) == offset + 1
+                && !(handler.start..handler.end).contains(&handler.target)
         });
-        match repeats {
-            true => self.add(Hooks::Locks, Moment::After(offset), "exited", &[Source::Operand(0)]),
-            false => self.add(Hooks::Locks, Moment::Before(offset), "exits", &[Source::Operand(0)]),
+        match is_covered {
+            true => self.add(Hooks::Locks, Moment::Before(offset), "exits", &[Source::Operand(0)]),
+            false => self.add(Hooks::Locks, Moment::After(offset), "exited", &[Source::Operand(0)]),
         }
     }
 }

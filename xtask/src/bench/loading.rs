@@ -21,11 +21,15 @@ fn write(file: &Path, bytes: &[u8]) -> Result<()> {
 }
 
 impl Bench {
-    fn checked(&self, command: &Command) -> Command {
-        // The scratch folder's configuration turns other libraries' annotations off.
-        let mut run = self.here(Command::new(&self.threadcheck), "run --config defaults.toml --");
-        run.arg(command.get_program()).args(command.get_args());
-        run
+    /// With rules alone, and with all detectors too.
+    fn checked(&self, command: &Command) -> [Command; 2] {
+        ["--detect none", ""].map(|detectors| {
+            // The scratch folder's configuration turns other libraries' annotations off.
+            let line = format!("run --config defaults.toml {detectors} --");
+            let mut run = self.here(Command::new(&self.threadcheck), &line);
+            run.arg(command.get_program()).args(command.get_args());
+            run
+        })
     }
 
     fn one_class(&self) -> Result<()> {
@@ -34,9 +38,10 @@ impl Bench {
         fs::write(self.folder.join("empty.mf"), "Premain-Class: Empty\n")?;
         output(&mut self.here(self.jdk.tool("jar"), "cfm empty.jar empty.mf -C empty ."))?;
         let empty = self.here(self.jdk.tool("java"), "-javaagent:empty.jar -cp empty Empty");
-        let checked = self.checked(&self.here(self.jdk.tool("java"), "-cp empty Empty"));
-        let [checked, empty] = in_turns([&checked, &empty], 21, || {})?;
-        compare("A one-class program", checked, "with an empty agent", empty);
+        let [rules, all] = self.checked(&self.here(self.jdk.tool("java"), "-cp empty Empty"));
+        let [rules, all, empty] = in_turns([&rules, &all, &empty], 21, || {})?;
+        compare("A one-class program", rules, "with an empty agent", empty);
+        compare("The same with all detectors", all, "with an empty agent", empty);
         Ok(())
     }
 
@@ -51,9 +56,10 @@ impl Bench {
             self.here(self.jdk.tool("java"), &format!("{agent} -jar boot/target/boot-1.jar"))
         };
         let (plain, covered) = (start(""), start("-javaagent:jacoco.jar=append=false"));
-        let [checked, plain, covered] =
-            in_turns([&self.checked(&plain), &plain, &covered], 7, || {})?;
-        compare("Spring Boot's start", checked, "plain", plain);
+        let [rules, all] = self.checked(&plain);
+        let [rules, all, plain, covered] = in_turns([&rules, &all, &plain, &covered], 5, || {})?;
+        compare("Spring Boot's start", rules, "plain", plain);
+        compare("The same with all detectors", all, "plain", plain);
         compare("The same with JaCoCo", covered, "plain", plain);
         Ok(())
     }
@@ -69,8 +75,10 @@ impl Bench {
         }
         output(&mut self.here(maven()?, "-f cli test"))?;
         let plain = self.here(maven()?, "-f cli --offline test");
-        let [checked, plain] = in_turns([&self.checked(&plain), &plain], 7, || {})?;
-        compare("`mvn test` of Commons CLI", checked, "plain", plain);
+        let [rules, all] = self.checked(&plain);
+        let [rules, all, plain] = in_turns([&rules, &all, &plain], 5, || {})?;
+        compare("`mvn test` of Commons CLI", rules, "plain", plain);
+        compare("The same with all detectors", all, "plain", plain);
         Ok(())
     }
 

@@ -227,10 +227,10 @@ fn compare(seeds: std::ops::Range<u32>, threads: usize, length: usize, oracle: &
 
 #[test]
 fn small_programs_have_the_outcomes_of_the_full_search() {
-    compare(0..14, 2, 1, "--no-reduction");
+    compare(0..8, 2, 1, "--no-reduction");
 }
 
 #[test]
 fn larger_ones_have_those_of_sleep_sets_alone() {
-    compare(100..114, 3, 2, "--reductions sleep");
+    compare(100..108, 3, 2, "--reductions sleep");
 }

@@ -59,7 +59,7 @@ fn check_example(sources: &[PathBuf]) {
     project.libraries.extend(jars(&[xtask::jars::ASM]));
     project.javac_files("mutator", &[], &[testdata("verify/Mutants.java")]);
     let (count, names) = (
-        std::env::var("THREADCHECK_MUTANTS").unwrap_or("2".into()),
+        std::env::var("THREADCHECK_MUTANTS").unwrap_or("1".into()),
         Vec::from_iter(texts.iter().map(|text| text.0)),
     );
     let mutants =

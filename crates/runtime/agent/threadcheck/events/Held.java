@@ -6,6 +6,8 @@ final class Held {
     final LockKind kind;
     final int site;
     final Held outer;
+    /** The length of the list. */
+    final int depth;
     /** The name of its class, or of the class that it is. */
     final String type;
     final boolean isClass;
@@ -19,6 +21,7 @@ final class Held {
         this.kind = kind;
         this.site = site;
         this.outer = outer;
+        depth = outer == null ? 1 : outer.depth + 1;
         isClass = lock instanceof Class;
         type = (isClass ? (Class<?>) lock : lock.getClass()).getName();
     }

@@ -4,6 +4,10 @@ import java.util.Arrays;
 
 /** The locks that one thread holds, and the one that it waits for. */
 final class Holdings {
+    /** A thread that takes all of many striped locks would otherwise cost the square of their number. */
+    private static final int MOST_IN_ORDER = 32;
+    private static final int MOST_LOCKS = 256;
+
     /** The latest first, or null. */
     Held held;
     /** The lock that the thread has asked for and not yet got, or null. */
@@ -47,8 +51,10 @@ final class Holdings {
     void add(Actor actor, Object lock, Shadow shadow, LockKind kind, int site, boolean couldWait) {
         if (kind == LockKind.MONITOR) {
             takeMonitor(actor, shadow);
+        } else if (held != null && held.depth >= MOST_LOCKS) {
+            return;
         }
-        if (held != null && couldWait && Detectors.locks) {
+        if (held != null && held.depth < MOST_IN_ORDER && couldWait && Detectors.locks) {
             LockOrder.add(actor, lock, shadow, kind, site);
         }
         held = new Held(lock, shadow, kind, site, held);

@@ -92,8 +92,7 @@ public final class BlockingCall {
             caller++;
         }
         String method = caller == 0 ? "" : stack.get(caller - 1).getMethodName();
-        return caller != own && (method.startsWith("lock") || method.contains("Lock") || method.equals("acquire")
-                && stack.get(caller).getClassName().endsWith("$Worker"));
+        return caller != own && (method.startsWith("lock") || method.contains("Lock"));
     }
 
     /** A hand-written loop is all that its thread runs. */
