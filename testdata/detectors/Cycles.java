@@ -2,6 +2,7 @@
 import static cases.Cases.*;
 
 import java.util.concurrent.*;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.*;
 
 /** Orders of locks that could deadlock, and those that only look so. */
@@ -155,5 +156,13 @@ public class Cycles {
 
     private static void release(Lock... locks) {
         for (Lock lock : locks) lock.unlock();
+    }
+
+    static void lockThatIsMadeAndTakenInOneSection() throws Exception {
+        Object pool = new Object();
+        AtomicReference<Lock> made = new AtomicReference<>();
+        inTurn(
+            () -> { synchronized (pool) { Lock fresh = new ReentrantLock(); fresh.lock(); made.set(fresh); fresh.unlock(); } },
+            () -> { made.get().lock(); synchronized (pool) {} made.get().unlock(); });
     }
 }

@@ -54,11 +54,26 @@ final class Holdings {
         } else if (held != null && held.depth >= MOST_LOCKS) {
             return;
         }
-        if (held != null && held.depth < MOST_IN_ORDER && couldWait && Detectors.locks) {
+        boolean isNew = kind != LockKind.MONITOR && isFirstUseByMaker(shadow);
+        if (held != null && held.depth < MOST_IN_ORDER && !isNew && couldWait && Detectors.locks) {
             LockOrder.add(actor, lock, shadow, kind, site);
         }
         held = new Held(lock, shadow, kind, site, held);
         actor.epoch = Word.NO_EPOCH;
+    }
+
+    /** A thread that takes a lock in the critical section in which it has made that cannot have to wait for it. */
+    private boolean isFirstUseByMaker(Shadow shadow) {
+        if (!(shadow.extra instanceof Held)) {
+            return false;
+        }
+        Object heldWhenMade = shadow.extra;
+        shadow.extra = null;
+        Held node = held;
+        while (node != null && node != heldWhenMade) {
+            node = node.outer;
+        }
+        return node != null;
     }
 
     void remove(Actor actor, Held node) {

@@ -15,6 +15,15 @@ public final class Locks {
         }
     }
 
+    /** When the constructor of a {@code Lock} returns. */
+    @DontInline
+    public static void made(Object lock) {
+        Actor actor = Actor.current();
+        if (actor.quiet == 0 && actor.locks.held != null) {
+            Shadow.of(lock).extra = actor.locks.held;
+        }
+    }
+
     /** Before a call that takes a {@code Lock}. */
     @DontInline
     public static void calls(int site) {

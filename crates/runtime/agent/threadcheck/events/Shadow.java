@@ -23,8 +23,8 @@ final class Shadow extends WeakReference<Object> {
     private Object variables;
     private LockNode node;
     /**
-     * A thread's {@link Actor}, a class's {@link Layout}, a collection's {@link Page}, or an array's one
-     * page or list of pages.
+     * A thread's {@link Actor}, a class's {@link Layout}, a collection's {@link Page}, an array's one
+     * page or list of pages, or what the maker of a new lock has {@link Held}.
      */
     Object extra;
 
