@@ -4,7 +4,12 @@
 import static support.Check.*;
 
 import java.awt.EventQueue;
+import java.io.*;
+import java.net.*;
+import java.nio.channels.ServerSocketChannel;
+import java.nio.file.*;
 import java.util.concurrent.*;
+import java.util.concurrent.locks.LockSupport;
 import javax.swing.*;
 
 public class Presets {
@@ -63,7 +68,19 @@ public class Presets {
         };
         holds(blocking);
         breaks(ui(blocking), BLOCKS, BLOCKS, BLOCKS, BLOCKS, BLOCKS, BLOCKS);
-        holds(ui(() -> future.getNow("")));
+        holds(ui(() -> { future.getNow(""); future.join(); org.springframework.boot.loader.Launcher.load(); }));
+
+        BlockingQueue<String> queue = new ArrayBlockingQueue<>(4);
+        holds(ui(() -> { queue.offer(""); queue.poll(); new Semaphore(1).tryAcquire(); new ByteArrayInputStream(new byte[1]).read(); }));
+        breaks(ui(() -> { queue.put(""); queue.poll(1, TimeUnit.MILLISECONDS); new Semaphore(1).acquire(); }), BLOCKS, BLOCKS, BLOCKS);
+        breaks(ui(() -> { LockSupport.parkNanos(1); Files.write(Paths.get("data"), new byte[1]); }), BLOCKS, BLOCKS);
+        breaks(ui(() -> { try (InputStream file = new FileInputStream("data")) { file.read(); } }), BLOCKS);
+        holds(ui(() -> {
+            try (ServerSocketChannel server = ServerSocketChannel.open().bind(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0))) {
+                server.configureBlocking(false);
+                server.accept();
+            }
+        }));
         done();
     }
 }

@@ -1,6 +1,15 @@
 <?xml version="1.0" encoding="UTF-8"?>
 <!-- Calls that can wait for long, and so freeze the user interface. -->
 <threadcheck version="1">
+  <!-- A custom `ui-thread` predicate would also have this loader load a class in the middle of a read. -->
+  <class name="org.springframework.boot.loader.**">
+    <suppress reason="it loads classes"/>
+  </class>
+  <class name="io.netty.util.concurrent.SingleThreadEventExecutor">
+    <method name="takeTask | confirmShutdown">
+      <suppress reason="it is the loop's own wait"/>
+    </method>
+  </class>
   <class at="call" name="java.lang.Thread">
     <method name="sleep | join">
       <predicate type="threadcheck.predicates.NotUiThread" label="the rule against blocking the UI thread"/>

@@ -100,7 +100,7 @@ public final class Threads {
     }
 
     /** The last thing that a platform thread does. */
-    public static void ended(Object thread) {
+    public static void ended() {
         end(Actor.current());
     }
 
