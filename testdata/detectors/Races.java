@@ -376,11 +376,15 @@ public class Races {
     static void despiteAPoolsShutdown() throws Exception {
         Box b = new Box();
         Turns turns = new Turns();
-        ExecutorService pool = Executors.newFixedThreadPool(2);
-        pool.execute(() -> { b.value = 1; turns.next(); }); // race
+        // The worker stays idle until the read, as its end would order that.
+        BlockingQueue<Runnable> queue = new LinkedBlockingQueue<Runnable>() {
+            @Override public Runnable take() throws InterruptedException { turns.next(); turns.await(2); return super.take(); }
+        };
+        ExecutorService pool = new ThreadPoolExecutor(1, 1, 0, TimeUnit.SECONDS, queue);
+        pool.execute(() -> b.value = 1); // race
         turns.await(1);
-        Thread.sleep(20);
         pool.shutdown();
         use(b.value); // race
+        turns.next();
     }
 }
