@@ -1,0 +1,77 @@
+// libraries: com.google.guava:guava:33.8.0-jre com.google.guava:failureaccess:1.0.3 org.jspecify:jspecify:1.0.1 com.google.errorprone:error_prone_annotations:2.52.0 com.google.j2objc:j2objc-annotations:3.1
+import com.google.common.util.concurrent.Striped;
+import java.util.List;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.locks.Lock;
+
+/**
+ * Two threads transfer money in opposite directions under striped locks. The seeded bug takes the
+ * locks in the order of the arguments, not in that of bulkGet, which can deadlock.
+ */
+public final class GuavaStripedTransfer {
+    private GuavaStripedTransfer() {}
+
+    public static void main(String[] args) throws Exception {
+        boolean broken = args.length > 0 && args[0].equals("broken");
+        Striped<Lock> stripes = Striped.lock(16);
+        int[] balances = {100, 100};
+        both(
+                () -> transfer(stripes, balances, 0, 1, 10, broken),
+                () -> transfer(stripes, balances, 1, 0, 30, broken));
+        expect(120, balances[0]);
+        expect(80, balances[1]);
+    }
+
+    private static void transfer(
+            Striped<Lock> stripes, int[] balances, int from, int to, int amount, boolean broken) {
+        Iterable<Lock> locks = broken
+                ? List.of(stripes.get(from), stripes.get(to))
+                : stripes.bulkGet(List.of(from, to));
+        locks.forEach(Lock::lock);
+        try {
+            balances[from] -= amount;
+            balances[to] += amount;
+        } finally {
+            locks.forEach(Lock::unlock);
+        }
+    }
+
+    /** Runs the two actions in a thread each, joins the threads and rethrows a failure. */
+    private static void both(Action first, Action second) throws Exception {
+        FutureTask<Void> one = task(first);
+        FutureTask<Void> two = task(second);
+        Thread a = new Thread(one, "first");
+        Thread b = new Thread(two, "second");
+        a.start();
+        b.start();
+        a.join();
+        b.join();
+        try {
+            one.get();
+            two.get();
+        } catch (ExecutionException failure) {
+            if (failure.getCause() instanceof Error) {
+                throw (Error) failure.getCause();
+            }
+            throw (Exception) failure.getCause();
+        }
+    }
+
+    private static FutureTask<Void> task(Action action) {
+        return new FutureTask<>(() -> {
+            action.run();
+            return null;
+        });
+    }
+
+    private static void expect(Object expected, Object actual) {
+        if (!expected.equals(actual)) {
+            throw new AssertionError("expected " + expected + " but got " + actual);
+        }
+    }
+
+    private interface Action {
+        void run() throws Exception;
+    }
+}
