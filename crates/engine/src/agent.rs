@@ -9,9 +9,6 @@ use zip::{CompressionMethod, ZipArchive, ZipWriter};
 
 const MANIFEST: &str = "META-INF/MANIFEST.MF";
 
-/// The agent loads all classes of this package before any hook can need one.
-const HOOKS: &str = "threadcheck/events/";
-
 /// The longest line of a manifest, in bytes.
 const LINE_LENGTH: usize = 72;
 
@@ -45,7 +42,11 @@ impl Agent {
         wire::write_texts(&mut jar, &self.server)?;
 
         let mut classes = ZipArchive::new(Cursor::new(AGENT_JAR))?;
-        let hooks = classes.file_names().flatten().filter(|name| name.starts_with(HOOKS));
+        // The agent loads all these before any hook can need one.
+        let hooks = classes
+            .file_names()
+            .flatten()
+            .filter(|name| name.starts_with(threadcheck_events::PACKAGE));
         let hooks = hooks.filter_map(|name| name.strip_suffix(".class").map(binary_name));
         wire::write_texts(&mut jar, &Vec::from_iter(hooks))?;
 

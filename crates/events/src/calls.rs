@@ -115,16 +115,13 @@ impl Method<'_, '_, '_> {
 
     pub(crate) fn surround_call(&mut self, at: usize, index: u16, row: &Row) -> Result<()> {
         let (callee, offset) = (self.class.file.pool.member(index)?, self.offset(at));
+        // The waits of a silent class still block, and still give up a monitor that other code has locked.
+        if self.class.is_silent && matches!(&*callee.owner, UNSAFE | OLD_UNSAFE) {
+            return Ok(());
+        }
         let member = Member { owner: &callee.owner, name: &callee.name, ..Member::default() };
-        let first = self.probes.len();
         self.add_all(&row.before, Moment::Before(offset), member);
         self.add_all(&row.after, Moment::After(offset), member);
-        if self.class.is_silent {
-            // Its waits still block, and still give up a monitor that other code has locked.
-            let added = self.probes.split_off(first);
-            let is_about_memory = matches!(&*callee.owner, UNSAFE | OLD_UNSAFE);
-            self.probes.extend(added.into_iter().filter(|_| !is_about_memory));
-        }
         Ok(())
     }
 }

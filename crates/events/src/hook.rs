@@ -6,7 +6,8 @@ use threadcheck_reader::class::ClassFile;
 use threadcheck_reader::{ClassSummary, Malformed, Origin, Result, limits};
 use threadcheck_synthesizer::{Gives, Probe, ProbeMoment as Moment, Source};
 
-pub(crate) const PACKAGE: &str = "threadcheck/events/";
+/// The Java package of the hooks.
+pub const PACKAGE: &str = "threadcheck/events/";
 pub(crate) const CURRENT_ACTOR: [&str; 3] =
     ["threadcheck/events/Actor", "current", "()Lthreadcheck/events/Actor;"];
 

@@ -17,7 +17,7 @@ mod sites;
 mod table;
 
 pub use class::{Events, Subject, Watched};
-pub use hook::HookMethods;
+pub use hook::{HookMethods, PACKAGE};
 
 /// The detectors that want events.
 #[derive(Clone, Copy, Default)]

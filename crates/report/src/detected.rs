@@ -44,10 +44,10 @@ impl Detected {
 }
 
 /// Such as `2 data races`, for each kind.
-pub(crate) fn counts(findings: impl Iterator<Item = Finding>) -> Vec<String> {
-    let mut by_rule = BTreeMap::<String, usize>::new();
-    for finding in findings {
-        *by_rule.entry(finding.rule).or_default() += 1;
+pub(crate) fn counts<'d>(all: impl Iterator<Item = &'d Detected>) -> Vec<String> {
+    let mut by_rule = BTreeMap::<&str, usize>::new();
+    for found in all {
+        *by_rule.entry(&found.site.contract).or_default() += 1;
     }
     by_rule.iter().map(|(rule, &times)| count(times, rule)).collect()
 }

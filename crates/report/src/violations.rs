@@ -41,13 +41,9 @@ impl Logs {
             findings.push(finding);
         }
         let mut groups = faults::group(&breaches, reading.in_full);
-        let detected =
-            || self.detected.iter().map(|(message, found)| found.finding(message, reading.in_full));
-        let is_new = Vec::from_iter(
-            self.detected.values().map(|found| !baseline.tolerates(&found.identity)),
-        );
-        let new = || detected().zip(&is_new).filter(|(_, is_new)| **is_new).map(|(found, _)| found);
-        let mut counts = detected::counts(new());
+        let new = self.detected.iter().filter(|(_, found)| !baseline.tolerates(&found.identity));
+        let new = Vec::from_iter(new);
+        let mut counts = detected::counts(new.iter().map(|(_, found)| *found));
         if !findings.is_empty() {
             let violations = count(total(&breaches), "violation");
             let in_groups = (groups.len() < findings.len())
@@ -61,8 +57,9 @@ impl Logs {
                 ),
             );
         }
-        findings.extend(new());
-        groups.extend(new());
+        for list in [&mut findings, &mut groups] {
+            list.extend(new.iter().map(|(message, found)| found.finding(message, reading.in_full)));
+        }
 
         let doubts = self.files.iter().flat_map(|file| file.doubts(reading.expectation));
         let mut doubts: Vec<_> = doubts.chain(self.unknown.iter().cloned()).collect();

@@ -75,7 +75,7 @@ impl Rewriting {
         if let Ok(changed) = ClassFile::parse(&answer.bytes) {
             let named = changed.pool.classes().filter_map(|index| changed.pool.class(index).ok());
             let is_ours = |name: &str| {
-                name.starts_with("threadcheck/events/") || self.program.is_runtime_class(name)
+                name.starts_with(threadcheck_events::PACKAGE) || self.program.is_runtime_class(name)
             };
             answer.needs =
                 named.filter(|name| is_ours(name)).map(|name| binary_name(&name)).collect();

@@ -193,13 +193,15 @@ public final class Transformer implements ClassFileTransformer {
     /** A debugger or a mocking library changes a class, which cannot gain or lose a member. */
     private byte[] redefine(Class<?> redefined, Request request) {
         Loader.Change earlier = Loader.of(request.source).changes.get(redefined.getName());
-        if (earlier != null && earlier.isOf(request.bytes)) {
+        if (earlier == null) {
+            return null;
+        } else if (earlier.isOf(request.bytes)) {
             return earlier.after;
         }
-        request.getsChecks &= earlier != null && earlier.after != null;
+        request.getsChecks &= earlier.after != null;
         request.getsEvents = detection.isOn;
-        request.mayAddMembers = earlier != null && earlier.mayHaveMembers;
-        return earlier != null ? rewrite(request) : null;
+        request.mayAddMembers = earlier.mayHaveMembers;
+        return rewrite(request);
     }
 
     private byte[] rewrite(Request request) {

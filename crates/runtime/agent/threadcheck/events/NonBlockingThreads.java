@@ -16,7 +16,7 @@ final class NonBlockingThreads {
         "reactor.core.scheduler.NonBlocking", ".internal.schedulers.NonBlockingThread",
     };
 
-    private static final List<Pattern> NAMES = new ArrayList<>();
+    private static final List<String> NAMES = new ArrayList<>();
     /** The setting {@code ui-thread}, or "" if the UI thread may block. */
     private static String uiThread = "";
     private static volatile WeakReference<ClassLoader> ownLoader = new WeakReference<>(null);
@@ -28,7 +28,8 @@ final class NonBlockingThreads {
         uiThread = uiSetting;
         for (String name : names) {
             try {
-                NAMES.add(Pattern.compile(name));
+                Pattern.compile(name);
+                NAMES.add(name);
             } catch (PatternSyntaxException bad) {
                 Loading.unknown("`" + name + "` in non-blocking-threads is no regular expression: "
                         + bad.getDescription());
@@ -43,16 +44,15 @@ final class NonBlockingThreads {
         }
     }
 
-    /** By its class and its name. Null if it may block. */
+    /** For the current thread, by its class and its name. Null if it may block. */
     static String reasonFor(Thread thread) {
         for (Class<?> type = thread.getClass(); type.getClassLoader() != null; type = type.getSuperclass()) {
             if (isMarked(type)) {
                 return "a non-blocking thread";
             }
         }
-        String name = thread.getName();
-        for (int at = 0; name != null && at < NAMES.size(); at++) {
-            if (NAMES.get(at).matcher(name).matches() || NAMES.get(at).matcher(Loading.plainName(name)).matches()) {
+        for (String name : NAMES) {
+            if (threadcheck.runtime.Threads.hasName(null, name, true)) {
                 return "a non-blocking thread";
             }
         }

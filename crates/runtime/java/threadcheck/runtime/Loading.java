@@ -44,11 +44,6 @@ public final class Loading {
         return OWN.contains(className);
     }
 
-    /** A thread's name without what Kotlin's coroutines append to it. */
-    public static String plainName(String threadName) {
-        return Threads.withoutCoroutine(threadName);
-    }
-
     /** A class that stubs or verifies mocks has been loaded. */
     public static void stubs(String className) {
         STUBBERS.add(className);
