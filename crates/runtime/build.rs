@@ -28,11 +28,8 @@ fn main() -> Result<()> {
         println!("cargo::rerun-if-changed={sources}");
     }
     let classes = out.join("classes");
-    compile(&["scheduler"], &classes)?;
-    pack(&classes, &out.join("scheduler.jar"), "")?;
-
     // The extension needs JUnit, which the boot class path lacks.
-    compile(&["agent", "java"], &classes)?;
+    compile(&["agent", "java", "scheduler"], &classes)?;
     fs::remove_dir_all(classes.join("threadcheck/junit"))?;
     pack(&classes, &out.join("agent.jar"), "")?;
 

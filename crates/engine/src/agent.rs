@@ -24,6 +24,10 @@ pub struct Agent {
     pub has_patterns: bool,
     /// The program and arguments that start the class server.
     pub server: Vec<String>,
+    /// The archives that are own code wherever they lie.
+    pub own_files: Vec<String>,
+    /// For `threadcheck explore`, the file of [`crate::JdkPatch::sites`].
+    pub patched_sites: String,
 }
 
 impl Agent {
@@ -49,6 +53,10 @@ impl Agent {
             .filter(|name| name.starts_with(threadcheck_events::PACKAGE));
         let hooks = hooks.filter_map(|name| name.strip_suffix(".class").map(binary_name));
         wire::write_texts(&mut jar, &Vec::from_iter(hooks))?;
+        wire::write_texts(&mut jar, &self.own_files)?;
+        wire::write_bytes(&mut jar, self.patched_sites.as_bytes())?;
+        let packages = threadcheck_events::patched_packages().into_iter().map(String::from);
+        wire::write_texts(&mut jar, &Vec::from_iter(packages))?;
 
         for index in 0..classes.len() {
             let entry = classes.by_index_raw(index)?;

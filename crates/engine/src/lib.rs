@@ -6,6 +6,7 @@
 
 mod agent;
 mod job;
+mod patch;
 mod pipeline;
 mod rewriter;
 mod server;
@@ -13,6 +14,7 @@ mod sources;
 
 pub use agent::Agent;
 pub use job::{Job, Stop};
+pub use patch::JdkPatch;
 pub use pipeline::{Pipeline, Start, Thinning};
 pub use rewriter::{Describe, Rewriter};
 pub use server::serve;

@@ -91,7 +91,7 @@ impl<'p> Pipeline<'p> {
     }
 
     /// The classes of the monitors that apply.
-    pub(crate) fn monitor_names(&self) -> impl Iterator<Item = &str> {
+    pub fn monitor_names(&self) -> impl Iterator<Item = &str> {
         self.monitors.listed().map(|(class, _)| class)
     }
 

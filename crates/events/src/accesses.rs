@@ -24,12 +24,7 @@ impl<'c> Method<'_, 'c, '_> {
         if !class.detectors.races || class.is_silent {
             return Ok(());
         }
-        let known = class.fields.borrow().get(&index).copied();
-        let field = match known {
-            Some(known) => known,
-            None => class.resolve_field(&class.file.pool.member(index)?),
-        };
-        class.fields.borrow_mut().insert(index, field);
+        let field = class.field_at(index)?;
         let Some(field) = field.filter(|field| field.member.is_static() == is_static) else {
             return Ok(());
         };
@@ -142,7 +137,8 @@ impl<'c> Method<'_, 'c, '_> {
     /// The plain accesses of a method that has a fence count as volatile. If it does more than wrap
     /// one such access, its fences are ordered with all others too.
     pub(crate) fn find_fences(&mut self) -> Result<()> {
-        if self.class.role == Role::Jdk || !self.class.detectors.races {
+        let detectors = self.class.detectors;
+        if self.class.role == Role::Jdk || !detectors.races && !detectors.schedules {
             return Ok(());
         }
         let mut fences = Vec::new();

@@ -6,7 +6,7 @@ use crate::hook::Hooks;
 use crate::method::{Checks, Method};
 use crate::pruning::{Candidate, Kind};
 use crate::sites::Member;
-use crate::table::{Code, Row, TABLE};
+use crate::table::{Code, Row};
 use threadcheck_reader::operation::Invoke;
 use threadcheck_reader::resolve::Resolver;
 use threadcheck_reader::{MemberRef, Result};
@@ -52,7 +52,7 @@ impl Class<'_, '_> {
         let callee = self.file.pool.member(index)?;
         let resolve = || self.program.resolve_method(&callee.owner, "clone", &callee.descriptor);
         let found = Callee {
-            row: TABLE.call.iter().find(|row| self.row_fits(row, &callee)),
+            row: self.table.call.iter().find(|row| self.row_fits(row, &callee)),
             fence: fence(&callee),
             validates: callee.name == "validate" && callee.owner.ends_with("/locks/StampedLock"),
             is_clone: callee.name == "clone"

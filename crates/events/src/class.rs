@@ -2,10 +2,10 @@
 
 use crate::calls::Callee;
 use crate::fields::Field;
-use crate::hook::{HookMethods, PACKAGE};
+use crate::hook::{HookMethods, is_hook_class};
 use crate::method::{Checks, Method};
 use crate::sites::Sites;
-use crate::table::{Row, TABLE};
+use crate::table::{Row, SCHEDULING, TABLE, Table};
 use crate::{Detectors, Role};
 use rustc_hash::FxHashMap;
 use std::cell::{OnceCell, RefCell};
@@ -52,6 +52,12 @@ pub struct Watched {
     pub unchecked: Vec<String>,
 }
 
+impl Watched {
+    pub fn site_count(&self) -> i32 {
+        self.sites.first_chunk().map_or(0, |count| i32::from_be_bytes(*count))
+    }
+}
+
 /// What the methods of one class share.
 pub(crate) struct Class<'c, 'a> {
     pub(crate) program: &'c Program<'c>,
@@ -63,7 +69,9 @@ pub(crate) struct Class<'c, 'a> {
     pub(crate) accepts_field: &'c dyn Fn(&ClassSummary, &MemberSummary) -> bool,
     pub(crate) bridges: &'c [Bridge],
     pub(crate) bootstraps: Vec<Bootstrap>,
-    /// See the table for these two.
+    pub(crate) table: &'static Table,
+    /// See the table for these three.
+    pub(crate) is_unguarded: bool,
     pub(crate) is_silent: bool,
     pub(crate) is_relaxed: bool,
     /// The `inside` rows that may be about it.
@@ -89,12 +97,16 @@ impl<'p> Events<'p> {
     /// `None` if the class has no event, or has its events already.
     pub fn add(&self, subject: &Subject<'_, '_>) -> Result<Option<Watched>, Error> {
         let file = subject.file;
-        let is_hook = |index| file.pool.class(index).is_ok_and(|name| name.starts_with(PACKAGE));
+        let is_hook = |index| file.pool.class(index).is_ok_and(|name| is_hook_class(&name));
         if file.pool.classes().any(is_hook) {
             return Ok(None);
         }
-        let may_bridge =
-            self.detectors.races && subject.role == Role::Own && subject.may_add_members;
+        let may_bridge = subject.may_add_members
+            && match subject.role {
+                Role::Own => self.detectors.races || self.detectors.schedules,
+                Role::Library => self.detectors.schedules,
+                Role::Framework | Role::Jdk => false,
+            };
         let references = match may_bridge && file.pool.dynamic_calls().next().is_some() {
             true => self.class(subject, &[])?.references_to_bridge(subject.accepting)?,
             false => Vec::new(),
@@ -102,7 +114,8 @@ impl<'p> Events<'p> {
         if references.is_empty() {
             return self.add_what_fits(subject, &[]);
         }
-        let (bytes, bridges) = bridge(file, subject.summary, &references)?;
+        let (bytes, bridges) =
+            bridge(file, subject.summary, &references, self.detectors.schedules)?;
         let file = &ClassFile::parse(&bytes)?;
         let summary = &ClassSummary::read(file, subject.summary.origin, String::new())?;
         self.add_what_fits(&Subject { file, summary, ..*subject }, &bridges)
@@ -133,7 +146,11 @@ impl<'p> Events<'p> {
         let name = &summary.name;
         let source = summary.source.as_deref().unwrap_or_default();
         let may_apply = |row: &&Row| row.classes.has(name) || row.classes.has_subtypes();
+        let table: &Table = if self.detectors.schedules { &SCHEDULING } else { &TABLE };
+        let rows = Vec::from_iter(table.inside.iter().filter(may_apply));
         Ok(Class {
+            table,
+            is_unguarded: table.unguarded.has(name),
             bridges,
             program: self.program,
             sharing: &self.sharing,
@@ -143,9 +160,9 @@ impl<'p> Events<'p> {
             role,
             accepts_field: subject.accepts_field,
             bootstraps: file.bootstraps()?,
-            is_silent: TABLE.silent.has(name),
-            is_relaxed: TABLE.relaxed.has(name),
-            rows: TABLE.inside.iter().filter(may_apply).collect(),
+            is_silent: table.silent.has(name) || rows.iter().any(|row| row.leaves_out(name)),
+            is_relaxed: table.relaxed.has(name),
+            rows,
             states_blocking: OnceCell::new(),
             sites: Sites::new(subject.first_site, name, source).into(),
             fields: RefCell::default(),
@@ -164,7 +181,7 @@ impl<'p> Events<'p> {
         let exists = |probe: &Probe, descriptor: &str| self.hooks.has(probe, descriptor);
         let mut probed = Probed::new(file, &exists);
         let mut unchecked = Vec::new();
-        let has_leaf_locks = role == Role::Jdk && TABLE.leaf_locks.has(&summary.name);
+        let has_leaf_locks = role == Role::Jdk && class.table.leaf_locks.has(&summary.name);
         for (index, method) in summary.methods.iter().enumerate() {
             if subject.is_initialised && method.name() == "<clinit>" {
                 continue;
@@ -194,21 +211,27 @@ fn add_to_method<'a>(
     let (member, summary) = (&class.file.methods[index], &class.summary.methods[index]);
     let Some(code) = class.file.code(member)? else { return Ok(None) };
     // Own code is checked even if it is then only interpreted.
-    let stays_compiled = class.role != Role::Own && code.bytes.len() <= LONGEST_COMPILED;
+    let stays_compiled = class.role != Role::Own
+        && !class.detectors.schedules
+        && code.bytes.len() <= LONGEST_COMPILED;
     let attempts = [first, Checks::Fields, Checks::None];
     let attempts = if first == Checks::All { &attempts[..] } else { &attempts[..1] };
     for (attempt, &checks) in attempts.iter().enumerate() {
         let probes = Method::new(class, member, summary, &code, checks)?.probes()?;
         let is_last = attempt + 1 == attempts.len();
         let limit = if stays_compiled && !is_last { LONGEST_COMPILED } else { LONGEST };
-        let length =
-            if probes.all.is_empty() { Ok(0) } else { probed.add(member, &code, &probes, limit) };
+        let length = if probes.all.is_empty() && probes.monitor.is_none() {
+            Ok(0)
+        } else {
+            probed.add(member, &code, &probes, limit)
+        };
         match length {
             Ok(length) if length <= limit => {
                 let what = if checks == Checks::Fields { "its array elements" } else { "it" };
                 // Such an initialiser only fills in tables.
-                let matters =
-                    attempt > 0 && class.role == Role::Own && summary.name() != "<clinit>";
+                let matters = attempt > 0
+                    && (class.role == Role::Own || class.detectors.schedules)
+                    && summary.name() != "<clinit>";
                 let method = class.summary.describe(summary);
                 return Ok(
                     matters.then(|| format!("{method} is too long to check {what} for data races"))

@@ -4,7 +4,7 @@ use crate::Role;
 use crate::class::Class;
 use threadcheck_reader::class::Flags;
 use threadcheck_reader::resolve::Resolver;
-use threadcheck_reader::{ClassSummary, MemberRef, MemberSummary, Origin, descriptor};
+use threadcheck_reader::{ClassSummary, MemberRef, MemberSummary, Origin, Result, descriptor};
 
 /// `Layout.java` has these names too.
 const LAST_WRITE: &str = "threadcheck$write";
@@ -47,7 +47,17 @@ fn plain_instance_fields(class: &ClassSummary) -> impl Iterator<Item = &MemberSu
 }
 
 impl<'c> Class<'c, '_> {
-    pub(crate) fn resolve_field(&self, field: &MemberRef<'_>) -> Option<Field<'c>> {
+    /// By its index in the constant pool.
+    pub(crate) fn field_at(&self, index: u16) -> Result<Option<Field<'c>>> {
+        if let Some(&known) = self.fields.borrow().get(&index) {
+            return Ok(known);
+        }
+        let field = self.resolve_field(&self.file.pool.member(index)?);
+        self.fields.borrow_mut().insert(index, field);
+        Ok(field)
+    }
+
+    fn resolve_field(&self, field: &MemberRef<'_>) -> Option<Field<'c>> {
         let is_it = |own: &MemberSummary| own.is(&field.name, &field.descriptor);
         let own = self.summary.fields.iter().position(is_it).filter(|_| field.owner == self.name());
         let (class, index) = own.map(|index| (self.summary, index)).or_else(|| {

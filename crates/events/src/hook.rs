@@ -10,6 +10,13 @@ use threadcheck_synthesizer::{Gives, Probe, ProbeMoment as Moment, Source};
 pub const PACKAGE: &str = "threadcheck/events/";
 pub(crate) const CURRENT_ACTOR: [&str; 3] =
     ["threadcheck/events/Actor", "current", "()Lthreadcheck/events/Actor;"];
+pub(crate) const SPIN_FRAME: [&str; 3] =
+    ["threadcheck/scheduler/Spins", "frame", "()Lthreadcheck/scheduler/Spins$Frame;"];
+
+/// Whether rewritten code may call this class for its events.
+pub fn is_hook_class(name: &str) -> bool {
+    name.starts_with(PACKAGE) || name.starts_with("threadcheck/scheduler/")
+}
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Hooks {
@@ -22,9 +29,26 @@ pub(crate) enum Hooks {
     Sync,
     Threads,
     Unguarded,
+    // The rest are the scheduler's.
+    Access,
+    Calls,
+    Chance,
+    Failures,
+    Identities,
+    Initialisers,
+    Interrupts,
+    Lives,
+    Monitors,
+    Outside,
+    RawAccess,
+    Sections,
+    Silence,
+    Spins,
+    Time,
+    Waits,
 }
 
-const CLASSES: [(Hooks, &str); 9] = [
+const CLASSES: [(Hooks, &str); 25] = [
     (Hooks::Blocking, "threadcheck/events/Blocking"),
     (Hooks::Classes, "threadcheck/events/Classes"),
     (Hooks::Elements, "threadcheck/events/Elements"),
@@ -34,6 +58,22 @@ const CLASSES: [(Hooks, &str); 9] = [
     (Hooks::Sync, "threadcheck/events/Sync"),
     (Hooks::Threads, "threadcheck/events/Threads"),
     (Hooks::Unguarded, "threadcheck/events/Unguarded"),
+    (Hooks::Access, "threadcheck/scheduler/Access"),
+    (Hooks::Calls, "threadcheck/scheduler/Calls"),
+    (Hooks::Chance, "threadcheck/scheduler/Chance"),
+    (Hooks::Failures, "threadcheck/scheduler/Failures"),
+    (Hooks::Identities, "threadcheck/scheduler/Identities"),
+    (Hooks::Initialisers, "threadcheck/scheduler/Initialisers"),
+    (Hooks::Interrupts, "threadcheck/scheduler/Interrupts"),
+    (Hooks::Lives, "threadcheck/scheduler/Lives"),
+    (Hooks::Monitors, "threadcheck/scheduler/Monitors"),
+    (Hooks::Outside, "threadcheck/scheduler/Outside"),
+    (Hooks::RawAccess, "threadcheck/scheduler/RawAccess"),
+    (Hooks::Sections, "threadcheck/scheduler/Sections"),
+    (Hooks::Silence, "threadcheck/scheduler/Silence"),
+    (Hooks::Spins, "threadcheck/scheduler/Spins"),
+    (Hooks::Time, "threadcheck/scheduler/Time"),
+    (Hooks::Waits, "threadcheck/scheduler/Waits"),
 ];
 
 impl Hooks {
@@ -45,6 +85,7 @@ impl Hooks {
             Self::Classes | Self::Elements | Self::Fields | Self::Sync | Self::Unguarded => {
                 detectors.races
             }
+            _ => detectors.schedules,
         }
     }
 
@@ -97,7 +138,8 @@ impl Hook {
         };
         let (name, arguments) = call.split_once('(')?;
         let (class, method) = name.split_once('.')?;
-        let &(class, _) = CLASSES.iter().find(|(_, known)| known[PACKAGE.len()..] == *class)?;
+        let &(class, _) =
+            CLASSES.iter().find(|(_, known)| known.rsplit('/').next() == Some(class))?;
         Some(Self { class, method, arguments: arguments.split_terminator(", ").collect(), gives })
     }
 
@@ -118,7 +160,7 @@ impl Hook {
                 (_, Some(position), _) if is_at_call => Source::Operand(position),
                 (_, Some(position), _) => Source::Parameter(position),
                 (.., Ok(number)) => Source::Number(number),
-                _ => Source::Field(argument.trim_start_matches("this.").into()),
+                _ => Source::Field(argument.strip_prefix("this.").unwrap_or(argument).into()),
             }
         };
         let sources = Vec::from_iter(self.arguments.iter().map(source));

@@ -1,5 +1,6 @@
 //! Chooses where a class reports its events: its accesses, its synchronisation, and its calls that
-//! can block. The hooks are in the Java package `threadcheck.events`. Does no I/O.
+//! can block. The hooks are in the Java packages `threadcheck.events` and `threadcheck.scheduler`.
+//! Does no I/O.
 //!
 //! Internal to threadcheck: the supported interfaces are the command line and the Java API.
 #![doc(hidden)]
@@ -13,11 +14,13 @@ mod hook;
 mod method;
 mod pruning;
 mod references;
+mod scheduling;
 mod sites;
 mod table;
 
 pub use class::{Events, Subject, Watched};
-pub use hook::{HookMethods, PACKAGE};
+pub use hook::{HookMethods, PACKAGE, is_hook_class};
+pub use table::patched_packages;
 
 /// The detectors that want events.
 #[derive(Clone, Copy, Default)]
@@ -25,9 +28,14 @@ pub struct Detectors {
     pub races: bool,
     pub locks: bool,
     pub blocking: bool,
+    /// The scheduler of `explore`, which takes the place of the others.
+    pub schedules: bool,
 }
 
 impl Detectors {
+    pub const SCHEDULER: Self =
+        Self { races: false, locks: false, blocking: false, schedules: true };
+
     pub fn any(self) -> bool {
         self.races || self.locks || self.blocking
     }

@@ -64,8 +64,9 @@ impl<'m, 'c, 'a> Method<'m, 'c, 'a> {
         let instructions = code.instructions()?;
         let operations = instructions.iter().map(Instruction::operation).collect::<Result<_>>()?;
         let bridge = class.bridges.iter().find(|bridge| bridge.name == summary.name());
-        let is_checked = matches!(class.role, Role::Own | Role::Library)
-            && (!summary.is_generated() || bridge.is_some());
+        let is_checked = class.detectors.schedules
+            || matches!(class.role, Role::Own | Role::Library)
+                && (!summary.is_generated() || bridge.is_some());
         Ok(Self {
             class,
             member,
@@ -86,6 +87,9 @@ impl<'m, 'c, 'a> Method<'m, 'c, 'a> {
     }
 
     pub(crate) fn probes(mut self) -> Result<Probes> {
+        if self.class.detectors.schedules {
+            return self.scheduling_probes();
+        }
         self.on_entry_and_exit()?;
         self.find_fences()?;
         for at in 0..self.operations.len() {
@@ -103,7 +107,7 @@ impl<'m, 'c, 'a> Method<'m, 'c, 'a> {
         let uses = self.probes.iter().filter(|probe| probe.sources.contains(&Source::Context));
         let uses = uses.count();
         let keeps_context = uses >= USES_TO_KEEP_ACTOR || uses > 0 && self.loops().next().is_some();
-        Ok(Probes { all: self.probes, context: CURRENT_ACTOR, keeps_context })
+        Ok(Probes { all: self.probes, context: CURRENT_ACTOR, keeps_context, monitor: None })
     }
 
     /// The first and the last offset of each loop.
@@ -154,15 +158,19 @@ impl<'m, 'c, 'a> Method<'m, 'c, 'a> {
 
     /// Adds the table's hooks.
     pub(crate) fn add_all(&mut self, hooks: &HookList, moment: Moment, member: SiteMember<'_>) {
-        let offset = if let Moment::Before(at) | Moment::After(at) = moment { at } else { 0 };
+        let offset = match moment {
+            Moment::Before(offset) | Moment::After(offset) | Moment::Instead(offset) => offset,
+            _ => 0,
+        };
+        let flags = if self.class.is_unguarded { sites::IS_UNGUARDED } else { 0 };
         for hook in hooks.0.iter().filter(|hook| hook.class.are_wanted_by(self.class.detectors)) {
-            let probe = hook.probe(moment, || self.site(offset, 0, member));
+            let probe = hook.probe(moment, || self.site(offset, flags, member));
             self.probes.push(probe);
         }
     }
 
     /// `enter` runs last on entry, and `leave` first on each way out.
-    fn surround(&mut self, hooks: Hooks, enter: &'static str, leave: &'static str) {
+    pub(crate) fn surround(&mut self, hooks: Hooks, enter: &'static str, leave: &'static str) {
         self.add(hooks, Moment::Entry, enter, &[]);
         if hooks.are_wanted_by(self.class.detectors) {
             for moment in [Moment::Return, Moment::Throw] {
@@ -236,7 +244,7 @@ impl<'m, 'c, 'a> Method<'m, 'c, 'a> {
         Ok(())
     }
 
-    fn is_in_class_of(&self, row: &Row) -> Result<bool> {
+    pub(crate) fn is_in_class_of(&self, row: &Row) -> Result<bool> {
         let class = self.class;
         let is_subtype = || {
             let above = class.program.ancestors(class.summary);
@@ -244,6 +252,7 @@ impl<'m, 'c, 'a> Method<'m, 'c, 'a> {
         };
         if self.summary.is_static() && row.needs_receiver()
             || row.from == Wanted::Program && class.role == Role::Jdk
+            || row.except.has(class.name())
             || !row.classes.has(class.name()) && !is_subtype()
         {
             return Ok(false);
@@ -280,16 +289,19 @@ impl<'m, 'c, 'a> Method<'m, 'c, 'a> {
             self.add(Hooks::Locks, Moment::After(offset), "got", &[]);
             return;
         }
-        // A hook may overflow the stack, so it can come first only if a handler would then unlock the monitor,
-        // or the JVM does not compile the method. That handler must not cover itself, or it would run for ever.
-        let is_covered = self.code.handlers.iter().any(|handler| {
-            handler.catch_type == 0
-                && usize::from(handler.end) == offset + 1
-                && !(handler.start..handler.end).contains(&handler.target)
-        });
-        match is_covered {
+        match self.is_unlocked_by_handler(offset) {
             true => self.add(Hooks::Locks, Moment::Before(offset), "exits", &[Source::Operand(0)]),
             false => self.add(Hooks::Locks, Moment::After(offset), "exited", &[Source::Operand(0)]),
         }
+    }
+
+    /// A hook may overflow the stack, so it can come before a `monitorexit` only if a handler would then unlock the
+    /// monitor, or the JVM does not compile the method. That handler must not cover itself, or it would run for ever.
+    pub(crate) fn is_unlocked_by_handler(&self, offset: usize) -> bool {
+        self.code.handlers.iter().any(|handler| {
+            handler.catch_type == 0
+                && usize::from(handler.end) == offset + 1
+                && !(handler.start..handler.end).contains(&handler.target)
+        })
     }
 }

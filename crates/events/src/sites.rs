@@ -6,6 +6,11 @@ pub(crate) const WRITES: u16 = 1;
 pub(crate) const IS_OWN: u16 = 2;
 pub(crate) const IS_ACCEPTED: u16 = 4;
 pub(crate) const IS_STATIC: u16 = 8;
+pub(crate) const IS_VOLATILE: u16 = 16;
+/// It is inside one of the JDK's classes that are not safe for threads.
+pub(crate) const IS_UNGUARDED: u16 = 32;
+/// It reads a static field that holds an object which may change.
+pub(crate) const MAY_CHANGE: u16 = 64;
 
 /// The field or method that a site uses.
 #[derive(Clone, Copy, Default)]

@@ -1,4 +1,4 @@
-//! `data/hooks.toml`: the methods that are events in themselves.
+//! `data/hooks.toml` and `data/scheduling.toml`: the methods that are events in themselves.
 
 use crate::hook::Hook;
 use serde::Deserialize;
@@ -107,11 +107,13 @@ pub(crate) struct Row {
     /// Whether `$0` is the first parameter of a static method, and not a receiver.
     r#static: bool,
     pub(crate) quiet: bool,
+    pub(crate) unscheduled: bool,
     pub(crate) entry: HookList,
     pub(crate) returns: HookList,
     pub(crate) throws: HookList,
     pub(crate) before: HookList,
     pub(crate) after: HookList,
+    pub(crate) instead: HookList,
 }
 
 impl Row {
@@ -119,6 +121,11 @@ impl Row {
     pub(crate) fn needs_receiver(&self) -> bool {
         let lists = [&self.entry, &self.returns, &self.before, &self.after];
         !self.r#static && lists.iter().flat_map(|list| &list.0).any(Hook::takes_receiver)
+    }
+
+    /// Whether it makes all of a class unscheduled.
+    pub(crate) fn leaves_out(&self, class: &str) -> bool {
+        self.unscheduled && self.classes.has(class) && self.methods.has("")
     }
 
     pub(crate) fn has_method(&self, name: &str, descriptor: &str) -> bool {
@@ -129,9 +136,13 @@ impl Row {
     }
 }
 
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+/// Each file explains the lists that it has.
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 pub(crate) struct Table {
+    patched: String,
+    pub(crate) unguarded: Names,
+    pub(crate) views: Names,
     pub(crate) silent: Names,
     pub(crate) relaxed: Names,
     pub(crate) leaf_locks: Names,
@@ -142,6 +153,15 @@ pub(crate) struct Table {
 pub(crate) static TABLE: LazyLock<Table> = LazyLock::new(|| {
     toml::from_str(include_str!("../data/hooks.toml")).expect("the table of hooks is valid")
 });
+
+pub(crate) static SCHEDULING: LazyLock<Table> = LazyLock::new(|| {
+    toml::from_str(include_str!("../data/scheduling.toml")).expect("the table of hooks is valid")
+});
+
+/// The packages of `java.base` that get the scheduler's hooks ahead of time, such as `java/util`.
+pub fn patched_packages() -> Vec<&'static str> {
+    SCHEDULING.patched.split_whitespace().collect()
+}
 
 #[cfg(test)]
 mod tests {
@@ -157,7 +177,13 @@ mod tests {
     #[test]
     fn a_row_has_only_the_hooks_of_its_kind() {
         let is_empty = |hooks: [&HookList; 2]| hooks.iter().all(|list| list.0.is_empty());
-        assert!(TABLE.inside.iter().all(|row| is_empty([&row.before, &row.after])));
-        assert!(TABLE.call.iter().all(|row| is_empty([&row.entry, &row.returns]) && !row.quiet));
+        for table in [&*TABLE, &*SCHEDULING] {
+            for row in &table.inside {
+                assert!(is_empty([&row.before, &row.after]) && row.instead.0.is_empty());
+            }
+            for row in &table.call {
+                assert!(is_empty([&row.entry, &row.returns]) && !row.quiet && !row.unscheduled);
+            }
+        }
     }
 }

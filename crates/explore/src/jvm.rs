@@ -1,184 +1,224 @@
-//! Starts the JVM that runs the scheduler, and answers it until it has a result.
+//! Starts the JVMs that run the scheduler, and passes jobs to them and their replies back.
 
-use crate::message::Message;
-use crate::schedule::Choices;
-use crate::search::Search;
-use crate::sites::Sites;
-use crate::table;
-use crate::verdict::{Outcome, Verdict};
-use serde::Deserialize;
+use crate::reply::Reply;
+use std::ffi::OsString;
+use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read, Seek, Write};
+use std::path::PathBuf;
 use std::process::{ChildStdin, Command, Stdio};
-use std::sync::mpsc::{Receiver, RecvTimeoutError, channel};
-use std::thread::JoinHandle;
-use std::time::{Duration, Instant};
-use threadcheck_flow::{Entry, World};
+use std::sync::mpsc::{Receiver, Sender, channel};
+use std::time::Duration;
 use threadcheck_reader::Diagnostic;
-use threadcheck_scratch::{Process, TemporaryFile};
+use threadcheck_scratch::Process;
 
 /// The scheduler keeps the time limit itself. If it is this much late, it has hung.
-const GRACE: Duration = Duration::from_secs(20);
+const GRACE: Duration = Duration::from_secs(30);
 const OUTPUT_SHOWN: u64 = 4000;
+const TOOL_OPTIONS: &str = "JAVA_TOOL_OPTIONS";
 
-#[derive(Deserialize)]
-#[serde(rename_all = "lowercase")]
-enum Request {
-    Options(serde::de::IgnoredAny),
-    Class(String),
-    Progress(u64),
-    Result(Outcome),
-    Failure(String),
+/// How a JVM is started.
+pub struct Launch {
+    pub agent: PathBuf,
+    /// The jar with the JDK's rewritten core.
+    pub patch: PathBuf,
+    pub class_path: OsString,
+    /// Whether a class needs the preview features of its Java version.
+    pub has_previews: bool,
+    /// The user's options.
+    pub arguments: Vec<OsString>,
 }
 
-/// What a JVM prints that is no message, such as why it cannot start.
-type Chatter = JoinHandle<Vec<u8>>;
+impl Launch {
+    pub(crate) fn is_debugged(&self) -> bool {
+        self.arguments.iter().any(|argument| argument.to_string_lossy().contains("jdwp"))
+    }
 
-fn listen(output: impl Read + Send + 'static) -> (Receiver<serde_json::Result<Request>>, Chatter) {
-    let (sender, receiver) = channel();
-    let chatter = std::thread::spawn(move || {
+    fn command(&self) -> io::Result<Command> {
+        let home = threadcheck_jdk::home()?;
+        let version = threadcheck_jdk::version(&home).unwrap_or(17);
+        let mut command = Command::new(home.join("bin/java"));
+        // Under `threadcheck run`, its agent comes first in this variable, and would take the place of ours.
+        let inherited = std::env::var(TOOL_OPTIONS).unwrap_or_default();
+        if let Some((_, rest)) = inherited.split_once("threadcheck-agent.jar") {
+            command.env(TOOL_OPTIONS, rest.trim_start_matches('"'));
+        }
+        let with_path = |start: &str, path: &PathBuf| {
+            OsString::from_iter([start.into(), path.as_os_str().to_owned()])
+        };
+        if version == 8 {
+            command.arg(with_path("-Xbootclasspath/p:", &self.patch));
+        } else {
+            command.arg(with_path("--patch-module=java.base=", &self.patch));
+            // The JVM would print a warning for each intrinsic that is no longer a synchronized method.
+            command.args(["-XX:+UnlockDiagnosticVMOptions", "-XX:-CheckIntrinsics"]);
+            command.arg("--add-exports=java.base/threadcheck.scheduler=ALL-UNNAMED");
+        }
+        command.arg(with_path("-javaagent:", &self.agent));
+        // The second compiler would put its own code in place of some of the JDK's methods, without their hooks.
+        command.args([
+            "-ea",
+            "-XX:TieredStopAtLevel=1",
+            "-XX:-OmitStackTraceInFastThrow",
+            "-XX:-UsePerfData",
+        ]);
+        command.args(["-Djava.awt.headless=true", "-Djdk.attach.allowAttachSelf=true"]);
+        let given = self.arguments.iter().map(|argument| argument.to_string_lossy());
+        let names_collector =
+            |option: &str| option.starts_with("-XX:+Use") && option.ends_with("GC");
+        if !given.chain(inherited.split(' ').map(Into::into)).any(|option| names_collector(&option))
+        {
+            command.arg("-XX:+UseSerialGC");
+        }
+        // A biased header has no room for a hash code.
+        command.args((version < 15).then_some("-XX:-UseBiasedLocking"));
+        if version >= 19 {
+            // Each virtual thread is then a thread of its own.
+            command.args(["-XX:+UnlockExperimentalVMOptions", "-XX:-VMContinuations"]);
+        }
+        command.args(self.has_previews.then_some("--enable-preview"));
+        command.args(&self.arguments);
+        // These come last, so that neither an argument nor the environment turns the rules off.
+        command.args([
+            "-Dthreadcheck.mode=log",
+            "-Dthreadcheck.log=",
+            "-Dthreadcheck.coverage=false",
+        ]);
+        command.args(["-Dthreadcheck.junit=off", "-Dthreadcheck.exploring=true"]);
+        command.arg("-cp").arg(&self.class_path).arg("threadcheck.explore.Main");
+        Ok(command)
+    }
+}
+
+/// A JVM's number.
+pub(crate) type Lane = usize;
+
+enum Heard {
+    Reply(serde_json::Result<Box<Reply>>),
+    /// With what it has printed that was no reply, such as why it cannot start.
+    End(Vec<u8>),
+}
+
+struct Jvm {
+    process: Process,
+    input: ChildStdin,
+    errors: File,
+}
+
+pub(crate) struct Jvms<'l> {
+    launch: &'l Launch,
+    all: Vec<Option<Jvm>>,
+    sender: Sender<(Lane, Heard)>,
+    heard: Receiver<(Lane, Heard)>,
+}
+
+fn listen(lane: Lane, output: impl Read + Send + 'static, sender: Sender<(Lane, Heard)>) {
+    std::thread::spawn(move || {
         let mut chatter = Vec::new();
         for line in BufReader::new(output).split(b'\n').map_while(Result::ok) {
             if let Some(json) = line.strip_prefix(b"threadcheck ") {
-                _ = sender.send(serde_json::from_slice(json));
+                _ = sender.send((lane, Heard::Reply(serde_json::from_slice(json))));
             } else if (chatter.len() as u64) < OUTPUT_SHOWN {
                 chatter.extend(line);
                 chatter.push(b'\n');
             }
         }
-        chatter
+        _ = sender.send((lane, Heard::End(chatter)));
     });
-    (receiver, chatter)
 }
 
-impl Search<'_> {
-    pub fn run<'w>(&self, world: &'w World<'w>) -> Result<Verdict, Diagnostic> {
-        let entry = world.entry(&self.subject.class, self.subject.test.as_deref())?;
-        let table =
-            (self.reductions.ample && self.replay.is_none()).then(|| table::of(world, entry));
-        let unreduced = table.as_ref().and_then(|table| table.as_ref().err().copied());
-        let mut options = self.options(world, entry);
-        options.append(table.and_then(Result::ok).unwrap_or_else(table::empty));
+fn on_one_line(text: &str) -> String {
+    Vec::from_iter(text.split_whitespace()).join(" ")
+}
 
-        let cannot = |why: &dyn std::fmt::Display| {
+impl<'l> Jvms<'l> {
+    pub(crate) fn new(launch: &'l Launch) -> Self {
+        let (sender, heard) = channel();
+        Self { launch, all: Vec::new(), sender, heard }
+    }
+
+    /// It takes jobs at once, and does them when it is up.
+    pub(crate) fn start(&mut self) -> Result<Lane, Diagnostic> {
+        let lane = self.all.len();
+        let start = || -> io::Result<Jvm> {
+            let errors = tempfile::tempfile()?;
+            let mut command = self.launch.command()?;
+            command.stdin(Stdio::piped()).stdout(Stdio::piped());
+            if !self.launch.is_debugged() {
+                command.stderr(errors.try_clone()?);
+            }
+            // If threadcheck is killed, the JVM sees its stdin close, and halts.
+            let mut process = Process::spawn(&mut command).map_err(|why| {
+                io::Error::other(format!("{}: {why}", command.get_program().display()))
+            })?;
+            let pipes = process.stdin.take().zip(process.stdout.take());
+            let (input, output) = pipes.ok_or_else(|| io::Error::other("it has no pipes"))?;
+            listen(lane, output, self.sender.clone());
+            Ok(Jvm { process, input, errors })
+        };
+        let jvm = start().map_err(|why| {
             Diagnostic::error(format!("cannot run a JVM: {why}"))
                 .help("set JAVA_HOME to a JDK that can run the program")
-        };
-        let java = threadcheck_jdk::home().map_err(|why| cannot(&why))?.join("bin/java");
-        let start = || -> io::Result<_> {
-            let (mut file, jar) = TemporaryFile::private(".jar")?;
-            file.write_all(threadcheck_runtime::SCHEDULER_JAR)?;
-            let errors = tempfile::tempfile()?;
-            let mut command = Command::new(&java);
-            // Java 8 ignores the opening, which lets an enum's constants be reset.
-            command.args([
-                "-ea",
-                "-XX:+IgnoreUnrecognizedVMOptions",
-                "--add-opens=java.base/java.lang=ALL-UNNAMED",
-            ]);
-            command.args([
-                "-XX:-OmitStackTraceInFastThrow",
-                "-XX:-UsePerfData",
-                "-Djava.awt.headless=true",
-            ]);
-            command.args(self.jvm_arguments);
-            // These come last, so that neither an argument nor JAVA_TOOL_OPTIONS turns the rules off.
-            command.args([
-                "-Dthreadcheck.mode=log",
-                "-Dthreadcheck.log=",
-                "-Dthreadcheck.coverage=false",
-            ]);
-            command.arg("-cp").arg(jar.path()).arg("threadcheck.explore.Main");
-            command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(errors.try_clone()?);
-            // If threadcheck is killed, the JVM sees its stdin close, and halts.
-            Ok((jar, errors, Process::spawn(&mut command)?))
-        };
-        let (_jar, mut errors, mut jvm) =
-            start().map_err(|why| cannot(&format_args!("{}: {why}", java.display())))?;
-        let Some((input, output)) = jvm.stdin.take().zip(jvm.stdout.take()) else {
-            return Err(cannot(&"it has no pipes"));
-        };
-        let (heard, chatter) = listen(output);
-        let mut sites = Sites::new(world);
-        if let Some(mut outcome) = self.converse(input, &heard, &options, &mut sites)? {
-            for message in std::mem::take(&mut outcome.unchecked) {
-                world.program.diagnostics.report(Diagnostic::unchecked(message));
-            }
-            return Ok(Verdict::new(self, outcome, sites.all, unreduced));
-        }
-        let status = jvm.wait().map_or_else(|why| why.to_string(), |status| status.to_string());
-        let mut said = chatter.join().unwrap_or_default();
-        _ = errors.rewind().and_then(|()| errors.take(OUTPUT_SHOWN).read_to_end(&mut said));
-        let said = String::from_utf8_lossy(&said).split_whitespace().collect::<Vec<_>>().join(" ");
-        let reason = if said.is_empty() { status } else { format!("{said} ({status})") };
-        Err(Diagnostic::error(format!("the JVM ended without a result: {reason}"))
-            .at(java.display())
-            .help(
-                "--jvm-arg passes an option to it, such as --jvm-arg=-Xmx256m under a memory limit",
-            ))
+        })?;
+        self.all.push(Some(jvm));
+        Ok(lane)
     }
 
-    /// `None` if the JVM ends too soon.
-    fn converse(
-        &self,
-        mut input: ChildStdin,
-        heard: &Receiver<serde_json::Result<Request>>,
-        options: &Message,
-        sites: &mut Sites<'_>,
-    ) -> Result<Option<Outcome>, Diagnostic> {
-        let deadline = Instant::now() + Duration::from_secs(self.seconds.into()) + GRACE;
-        let failed = |why: String| Diagnostic::error(format!("the scheduler failed: {why}"));
+    pub(crate) fn stop(&mut self, lane: Lane) {
+        self.all[lane] = None;
+    }
+
+    pub(crate) fn send(&mut self, lane: Lane, job: &[u8]) {
+        if let Some(jvm) = &mut self.all[lane] {
+            // A write fails only if the JVM has ended, which `receive` tells.
+            _ = jvm.input.write_all(job);
+        }
+    }
+
+    /// The next reply of any JVM. `limit` is that of the jobs.
+    pub(crate) fn receive(&mut self, limit: Duration) -> Result<(Lane, Reply), Diagnostic> {
+        let failed =
+            |why: &str| Diagnostic::error(format!("the scheduler failed: {}", on_one_line(why)));
         loop {
-            let said = match heard.recv_timeout(deadline.saturating_duration_since(Instant::now()))
-            {
-                Ok(said) => said.map_err(|why| failed(why.to_string()))?,
-                Err(RecvTimeoutError::Timeout) => {
-                    return Err(failed("it did not stop at the time limit".into()));
-                }
-                Err(RecvTimeoutError::Disconnected) => return Ok(None),
+            let next = match self.launch.is_debugged() {
+                true => self.heard.recv().ok(),
+                false => self.heard.recv_timeout(limit + GRACE).ok(),
             };
-            // A write fails only if the JVM has ended, which the next read tells.
-            match said {
-                Request::Options(_) => _ = input.write_all(&options.encode()),
-                Request::Class(name) => _ = input.write_all(&sites.serve(&name)?.encode()),
-                Request::Progress(schedules) => (self.progress)(schedules),
-                Request::Result(outcome) => return Ok(Some(outcome)),
-                Request::Failure(trace) => {
-                    return Err(failed(trace.split_whitespace().collect::<Vec<_>>().join(" ")));
-                }
-            }
+            let (lane, heard) = next.ok_or_else(|| failed("it did not stop at the time limit"))?;
+            let Some(jvm) = &mut self.all[lane] else { continue };
+            return match heard {
+                Heard::Reply(Err(why)) => Err(failed(&why.to_string())),
+                Heard::Reply(Ok(reply)) => match (&reply.crash, &reply.problem) {
+                    (Some(trace), _) => Err(failed(trace)),
+                    (_, Some(problem)) => Err(Diagnostic::error(problem.clone())),
+                    _ => Ok((lane, *reply)),
+                },
+                Heard::End(chatter) => Err(jvm.why_it_ended(chatter)),
+            };
         }
     }
 
-    /// In the order of `Options.java`.
-    fn options(&self, world: &World<'_>, Entry { method, .. }: Entry) -> Message {
-        let (mut message, Self { subject, reductions, .. }) = (Message::default(), self);
-        message
-            .text(world.name(method.owner).replace('/', "."))
-            .text(world.name(method.name))
-            .text(world.name(method.descriptor));
-        message
-            .texts(&subject.arguments)
-            .texts(world.program.paths().map(std::path::Path::display));
-        let switches = [
-            ("sleep", reductions.sleep && self.replay.is_none()),
-            ("dynamic", reductions.dynamic),
-            ("all", self.all),
-            ("outputs", subject.outputs),
-            ("races", subject.races),
-            ("replay", self.replay.is_some()),
-        ];
-        message.texts(switches.iter().filter(|switch| switch.1).map(|switch| switch.0));
-        let Choices { shared_initialisers, checksum, choices } =
-            self.replay.map(|schedule| schedule.choices.clone()).unwrap_or_default();
-        let most_steps =
-            if self.replay.is_some() { choices.len() + 1 } else { self.most_steps as usize };
-        message
-            .text(self.seconds)
-            .text(most_steps)
-            .text(subject.long_timeout_millis)
-            .text(self.shard.0 - 1)
-            .text(self.shard.1);
-        message.texts(choices).text(checksum).texts(shared_initialisers);
-        message
+    /// For a JVM that is the only one with a job.
+    pub(crate) fn ask(
+        &mut self,
+        lane: Lane,
+        job: &[u8],
+        limit: Duration,
+    ) -> Result<Reply, Diagnostic> {
+        self.send(lane, job);
+        Ok(self.receive(limit)?.1)
+    }
+}
+
+impl Jvm {
+    fn why_it_ended(&mut self, mut said: Vec<u8>) -> Diagnostic {
+        let status =
+            self.process.wait().map_or_else(|why| why.to_string(), |status| status.to_string());
+        let errors = &mut self.errors;
+        _ = errors.rewind().and_then(|()| errors.take(OUTPUT_SHOWN).read_to_end(&mut said));
+        let said = on_one_line(&String::from_utf8_lossy(&said));
+        let reason = if said.is_empty() { status } else { format!("{said} ({status})") };
+        Diagnostic::error(format!("the JVM ended without a result: {reason}")).help(
+            "--jvm-arg passes an option to it, such as --jvm-arg=-Xmx256m under a memory limit",
+        )
     }
 }

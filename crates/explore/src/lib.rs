@@ -5,15 +5,22 @@
 
 mod alias;
 mod ample;
+mod campaign;
+mod confirm;
+mod discovery;
+mod finding;
+mod job;
 mod jvm;
 mod message;
+mod reply;
 mod schedule;
 mod search;
-mod sites;
-mod table;
+mod tree;
+mod unshared;
 mod verdict;
 
 pub use alias::{Aliases, Query};
+pub use jvm::Launch;
 pub use schedule::{Schedule, Subject};
 pub use search::{Reductions, Search};
 pub use verdict::Verdict;

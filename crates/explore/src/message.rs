@@ -1,7 +1,6 @@
 //! What is sent to the scheduler: a list of byte strings, as `Channel.java` reads it.
 
 use std::fmt::Display;
-use threadcheck_flow::Set;
 
 #[derive(Default)]
 pub(crate) struct Message {
@@ -31,17 +30,8 @@ impl Message {
         parts.iter().fold(self.text(parts.len()), Self::text)
     }
 
-    /// As `BitSet.valueOf` takes it.
-    pub(crate) fn bits(&mut self, set: &Set) -> &mut Self {
-        let mut bytes = vec![0; set.max().map_or(0, |last| last as usize / 8 + 1)];
-        set.iter().for_each(|bit| bytes[bit as usize / 8] |= 1 << (bit % 8));
-        self.bytes(&bytes)
-    }
-
-    pub(crate) fn append(&mut self, other: Self) -> &mut Self {
-        self.count += other.count;
-        self.parts.extend(other.parts);
-        self
+    pub(crate) fn numbers(&mut self, numbers: &[i32]) -> &mut Self {
+        self.bytes(&Vec::from_iter(numbers.iter().flat_map(|number| number.to_be_bytes())))
     }
 
     pub(crate) fn encode(&self) -> Vec<u8> {
@@ -55,18 +45,16 @@ mod tests {
 
     #[test]
     fn parts_are_counted_and_each_has_its_length_in_bytes() {
-        let mut list = Message::default();
-        list.texts(["é"]);
         let mut message = Message::default();
-        message.bytes(&[]).append(list);
+        message.bytes(&[]).texts(["é"]);
         let parts: [&[u8]; 4] =
             [&[0, 0, 0, 3], &[0, 0, 0, 0], &[0, 0, 0, 1, b'1'], &[0, 0, 0, 2, 0xC3, 0xA9]];
         assert_eq!(message.encode(), parts.concat());
     }
 
     #[test]
-    fn the_lowest_bit_of_a_set_comes_first() {
-        let encoded = Message::default().bits(&Set::from_iter([0, 9, 15])).encode();
-        assert_eq!(encoded, [0, 0, 0, 1, 0, 0, 0, 2, 0b1, 0b1000_0010]);
+    fn numbers_are_one_part() {
+        let encoded = Message::default().numbers(&[1, -1]).encode();
+        assert_eq!(encoded, [0, 0, 0, 1, 0, 0, 0, 8, 0, 0, 0, 1, 255, 255, 255, 255]);
     }
 }

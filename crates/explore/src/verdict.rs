@@ -1,145 +1,78 @@
-//! Turns the scheduler's result into findings, schedule files and a verdict.
+//! Turns what the search has shown into a report and schedule files.
 
-use crate::schedule::{Choices, Schedule, Subject};
+use crate::campaign::Outcome;
+use crate::discovery::Runner;
+use crate::reply::{Assumption, Failure};
+use crate::schedule::{Schedule, Subject};
 use crate::search::Search;
-use crate::sites::SourcePlace;
-use serde::{Deserialize, Serialize};
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 use threadcheck_reader::descriptor::simple_name;
-use threadcheck_report::{Baseline, Finding, Note, Report, count};
-
-/// Text shows the end of an interleaving, unless it is asked for all.
-const STEPS_SHOWN: usize = 40;
-
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub(crate) struct Outcome {
-    schedules: u64,
-    /// Those that were ended early.
-    cut: u64,
-    is_exhausted: bool,
-    seconds: f64,
-    findings: Vec<Found>,
-    unknown: Vec<Unknown>,
-    /// The warnings of the contracts' runtime.
-    pub(crate) unchecked: Vec<String>,
-    assumed: Vec<Assumption>,
-    outputs: Vec<String>,
-}
-
-#[derive(Deserialize)]
-struct Unknown {
-    reason: String,
-    site: Option<usize>,
-}
-
-#[derive(Deserialize)]
-#[serde(rename_all = "lowercase")]
-enum Assumption {
-    Collections,
-    Identities,
-    Orders,
-    Printing,
-    Races,
-    Timeouts,
-    Wakeups,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
-#[serde(rename_all = "lowercase")]
-enum Kind {
-    Exception,
-    Exit,
-    Deadlock,
-    Contract,
-    Race,
-}
-
-#[derive(Deserialize)]
-struct Found {
-    kind: Kind,
-    subject: String,
-    #[serde(default)]
-    thread: String,
-    #[serde(default)]
-    text: Vec<String>,
-    #[serde(default)]
-    frames: Vec<Frame>,
-    /// The steps that the finding is about.
-    #[serde(default)]
-    steps: Vec<Step>,
-    trace: Vec<Step>,
-    schedule: Choices,
-}
-
-#[derive(Deserialize)]
-struct Step {
-    thread: String,
-    action: String,
-    site: Option<usize>,
-}
-
-#[derive(Clone, Default, Serialize, Deserialize)]
-struct Frame {
-    class: String,
-    method: String,
-    source: Option<String>,
-    line: Option<u32>,
-}
-
-impl Frame {
-    fn short(&self) -> String {
-        match self.source.as_ref().zip(self.line) {
-            Some((source, line)) => format!("{source}:{line}"),
-            None => format!("{}.{}", self.class, self.method),
-        }
-    }
-}
+use threadcheck_report::{Baseline, Note, Report, count};
 
 pub struct Verdict {
-    outcome: Outcome,
-    sites: Vec<SourcePlace>,
+    /// One for each test.
+    outcomes: Vec<Outcome>,
     subject: Subject,
     is_replay: bool,
     shard: (u16, u16),
-    /// Why there were no ample sets.
+    time: Duration,
+    /// Why the alias analysis was not used.
     unreduced: Option<&'static str>,
+}
+
+impl Outcome {
+    fn is_complete(&self) -> bool {
+        self.is_exhausted && self.unknown.is_empty()
+    }
+
+    fn word(&self) -> String {
+        match &self.skipped {
+            _ if !self.findings.is_empty() => count(self.findings.len(), "finding"),
+            Some(reason) => format!("skipped ({reason})"),
+            None if self.is_complete() => "safe".into(),
+            None => "unknown".into(),
+        }
+    }
 }
 
 impl Verdict {
     pub(crate) fn new(
         search: &Search<'_>,
-        mut outcome: Outcome,
-        sites: Vec<SourcePlace>,
+        mut outcomes: Vec<Outcome>,
+        time: Duration,
         unreduced: Option<&'static str>,
     ) -> Self {
-        outcome.findings.sort_by_key(|found| found.kind);
+        for outcome in &mut outcomes {
+            outcome.findings.sort_by_key(|found| found.kind);
+        }
+        let subject = search.subject.clone();
         Self {
-            outcome,
-            sites,
-            subject: search.subject.clone(),
+            outcomes,
+            subject,
             is_replay: search.replay.is_some(),
             shard: search.shard,
+            time,
             unreduced,
         }
     }
 
-    fn frame(&self, site: Option<usize>) -> Option<Frame> {
-        let SourcePlace { class, method, source, line } = self.sites.get(site?)?;
-        Some(Frame {
-            class: class.clone(),
-            method: method.clone(),
-            source: source.clone(),
-            line: line.map(Into::into),
-        })
-    }
-
-    fn at(&self, site: Option<usize>) -> String {
-        self.frame(site).map_or(String::new(), |frame| format!(" ({})", frame.short()))
-    }
-
-    fn tell(&self, step: &Step) -> String {
-        format!("\"{}\" {}{}", step.thread, step.action, self.at(step.site))
+    /// The name and the text of the file with this number.
+    fn schedule_file(&self, outcome: &Outcome, found: &Failure, number: usize) -> (String, String) {
+        let test = &outcome.test;
+        let subject = Subject {
+            test: self.subject.test.as_ref().map(|_| test.method.clone()),
+            test_id: (test.runner != Runner::Plain).then(|| test.id.clone()),
+            ..self.subject.clone()
+        };
+        let is_plain = |c: char| c.is_alphanumeric() || "_$".contains(c);
+        let method = subject.test.as_ref().map(|method| method.replace(|c| !is_plain(c), "_"));
+        let shard = (self.shard.1 > 1).then(|| format!("shard{}", self.shard.0));
+        let parts =
+            [Some(simple_name(&subject.class).into()), method, shard, Some(number.to_string())];
+        let name = Vec::from_iter(parts.into_iter().flatten()).join("-") + ".json";
+        (name, Schedule::encode(subject, &found.schedule))
     }
 
     /// The report, and the schedule files that it names, which belong in `folder`.
@@ -151,173 +84,152 @@ impl Verdict {
         left_out: bool,
         in_full: bool,
     ) -> (Report, Vec<(PathBuf, String)>) {
-        let is_complete = self.outcome.is_exhausted && self.outcome.unknown.is_empty() && !left_out;
-        let (mut findings, mut files) = (Vec::new(), Vec::new());
-        for found in &self.outcome.findings {
-            let mut finding = self.finding(found, in_full);
-            if baseline.tolerates(&finding.fingerprint) {
-                continue;
+        let has_several = self.outcomes.len() > 1;
+        let mut findings = Vec::new();
+        let mut files = Vec::new();
+        let mut unknown = Vec::new();
+        for outcome in &self.outcomes {
+            let name = &outcome.test.name;
+            for found in &outcome.findings {
+                let Some(words) = &found.words else { continue };
+                let mut finding = words.finding(found.kind, &self.subject.class, in_full);
+                if baseline.tolerates(&finding.fingerprint) {
+                    continue;
+                }
+                if has_several {
+                    finding.details.insert(0, format!("in the test {name}"));
+                    finding.data["test"] = name.clone().into();
+                }
+                if !self.is_replay {
+                    let (file, text) = self.schedule_file(outcome, found, files.len() + 1);
+                    let file = folder.join(file);
+                    finding.details.push(format!("to repeat it: --replay {}", file.display()));
+                    finding.data["schedule"] = file.to_string_lossy().into();
+                    files.push((file, text));
+                }
+                findings.push(finding);
             }
-            if !self.is_replay {
-                let parts = [Some(simple_name(&self.subject.class)), self.subject.test.as_deref()];
-                let shard = if self.shard.1 > 1 {
-                    format!("shard{}-", self.shard.0)
-                } else {
-                    String::new()
-                };
-                let name = format!(
-                    "{}-{shard}{}.json",
-                    parts.into_iter().flatten().collect::<Vec<_>>().join("-"),
-                    files.len() + 1
-                );
-                let file = folder.join(name);
-                finding.details.push(format!("to repeat it: --replay {}", file.display()));
-                finding.data["schedule"] = file.to_string_lossy().into();
-                files.push((file, Schedule::encode(&self.subject, found.schedule.clone())));
-            }
-            findings.push(finding);
+            let named = |reason: &String| {
+                if has_several { format!("{name}: {reason}") } else { reason.clone() }
+            };
+            unknown.extend(outcome.unknown.iter().map(named));
         }
-        let Outcome { schedules, cut, seconds, unknown, assumed, outputs, .. } = &self.outcome;
-        let mut unknown: Vec<_> =
-            unknown.iter().map(|why| format!("{}{}", why.reason, self.at(why.site))).collect();
-        if !self.outcome.is_exhausted && unknown.is_empty() {
-            unknown.push("the search stopped soon after its first finding; --all goes on".into());
-        }
-        let notes = [
-            (
-                "assumed",
-                "It assumes that",
-                assumed.iter().map(|assumption| self.explain(assumption)).collect(),
-            ),
-            (
-                "outputs",
-                "The program printed one of",
-                outputs.iter().map(|output| output.trim_end().replace("\r\n", "\n")).collect(),
-            ),
-            (
-                "unreduced",
-                "The alias analysis was not used, because",
-                self.unreduced.filter(|_| in_full).into_iter().map(Into::into).collect(),
-            ),
-        ];
-        let word = match findings.len() {
-            0 if !is_complete => "unknown: no finding".into(),
-            0 if self.is_replay => "no finding".into(),
-            0 if self.shard.1 > 1 => {
-                format!("shard {}/{} is safe: no finding", self.shard.0, self.shard.1)
-            }
-            0 if !self.outcome.findings.is_empty() => "no new finding".into(),
-            0 => "safe: no finding".into(),
-            found => count(found, "finding"),
+        let is_complete = self.outcomes.iter().all(Outcome::is_complete) && !left_out;
+        let total = |part: fn(&Outcome) -> u64| self.outcomes.iter().map(part).sum::<u64>();
+        let schedules = total(|outcome| outcome.schedules);
+        let tests = if has_several {
+            format!(" of {}", count(self.outcomes.len(), "test"))
+        } else {
+            String::new()
         };
+        let word = self.word(findings.len(), is_complete);
         let report = Report {
             command: "explore",
-            summary: format!("{word} in {}{}", count(*schedules, "schedule"), baseline.summary()),
+            summary: format!(
+                "{word} in {}{tests}{}",
+                count(schedules, "schedule"),
+                baseline.summary()
+            ),
             findings,
-            notes: notes
-                .into_iter()
-                .map(|(key, title, lines)| Note { key, title, lines })
-                .chain([baseline.unseen()])
-                .collect(),
-            figures: serde_json::json!({ "complete": is_complete, "schedules": schedules, "schedulesCut": cut, "seconds": seconds }),
+            notes: self.notes(in_full).into_iter().chain([baseline.unseen()]).collect(),
+            figures: serde_json::json!({
+                "complete": is_complete,
+                "schedules": schedules,
+                "schedulesCut": total(|outcome| outcome.cut),
+                "seconds": self.time.as_secs_f64(),
+            }),
             unknown,
             ..Report::default()
         };
         (report, files)
     }
 
-    fn explain(&self, assumption: &Assumption) -> String {
-        match assumption {
-            Assumption::Collections => "each call on a concurrent collection is atomic".into(),
-            Assumption::Identities => "no two objects have the same identity hash code".into(),
-            Assumption::Orders => "lazySet and the other weak accesses act as volatile ones".into(),
-            Assumption::Printing => "printf holds no lock while it calls toString".into(),
-            Assumption::Races => {
-                "data races do no harm beyond what an interleaving can show (--allow-races)".into()
+    fn word(&self, new_findings: usize, is_complete: bool) -> String {
+        match new_findings {
+            0 if !is_complete => "unknown: no finding".into(),
+            0 if self.is_replay => "no finding".into(),
+            0 if self.outcomes.iter().all(|outcome| outcome.skipped.is_some()) => {
+                "skipped: no finding".into()
             }
-            Assumption::Timeouts => format!(
-                "a timeout of {} ms or more expires only when no thread can run (--long-timeout)",
-                self.subject.long_timeout_millis
-            ),
-            Assumption::Wakeups => "no thread wakes from a wait without a cause".into(),
+            0 if self.shard.1 > 1 => {
+                format!("shard {}/{} is safe: no finding", self.shard.0, self.shard.1)
+            }
+            0 if self.outcomes.iter().any(|outcome| !outcome.findings.is_empty()) => {
+                "no new finding".into()
+            }
+            0 => "safe: no finding".into(),
+            found => count(found, "finding"),
         }
     }
 
-    fn finding(&self, found: &Found, in_full: bool) -> Finding {
-        let Found { subject, thread, text, frames, steps, .. } = found;
-        let told: Vec<_> = steps.iter().map(|step| self.tell(step)).collect();
-        let first = text.first().cloned().unwrap_or_default();
-        let (rule, message, mut details) = match found.kind {
-            Kind::Exception => (
-                "uncaught-exception",
-                format!("uncaught {first} on thread \"{thread}\""),
-                text[1..].to_vec(),
-            ),
-            Kind::Contract => (
-                "contract",
-                first,
-                text.iter().skip(1).map(|line| line.trim_start().into()).collect(),
-            ),
-            Kind::Race => (
-                "data-race",
-                format!("data race on {subject}: {}", told.join(", and ")),
-                Vec::new(),
-            ),
-            Kind::Exit => {
-                ("exit-status", format!("{} with status {subject}", told.concat()), Vec::new())
-            }
-            Kind::Deadlock => ("deadlock", "deadlock: no thread can go on".into(), told),
-        };
-        details.extend(
-            frames
-                .iter()
-                .map(|frame| format!("at {}.{}({})", frame.class, frame.method, frame.short())),
-        );
-        let hidden = if in_full { 0 } else { found.trace.len().saturating_sub(STEPS_SHOWN) };
-        details.extend((!found.trace.is_empty()).then(|| "after these steps:".into()));
-        details.extend(
-            (hidden > 0)
-                .then(|| format!("  ... {}; --verbose shows all", count(hidden, "earlier step"))),
-        );
-        let width = found.trace.iter().map(|step| step.thread.chars().count()).max().unwrap_or(0);
-        details.extend(found.trace[hidden..].iter().map(|step| {
-            format!("  {:width$}  {}{}", step.thread, step.action, self.at(step.site))
-        }));
+    fn notes(&self, in_full: bool) -> [Note; 4] {
+        let outcomes = self.outcomes.iter();
+        let listed =
+            outcomes.clone().filter(|outcome| self.outcomes.len() > 1 || outcome.skipped.is_some());
+        let tests = listed.map(|outcome| format!("{}: {}", outcome.test.name, outcome.word()));
+        // What was assumed matters only where nothing was found.
+        let clean = outcomes.clone().filter(|outcome| outcome.findings.is_empty() || in_full);
+        let assumed = BTreeSet::from_iter(clean.flat_map(|outcome| &outcome.assumed));
+        let outputs = outcomes.flat_map(|outcome| &outcome.outputs);
+        [
+            Note { key: "tests", title: "Tests", lines: tests.collect() },
+            Note {
+                key: "assumed",
+                title: "It assumes that",
+                lines: assumed.into_iter().map(|&assumption| self.explain(assumption)).collect(),
+            },
+            Note {
+                key: "outputs",
+                title: "The program printed one of",
+                lines: outputs.map(|output| output.trim_end().replace("\r\n", "\n")).collect(),
+            },
+            Note {
+                key: "unreduced",
+                title: "The alias analysis was not used, because",
+                lines: self.unreduced.filter(|_| in_full).into_iter().map(Into::into).collect(),
+            },
+        ]
+    }
 
-        // A thread that only joins another is not where a deadlock is.
-        let of_steps = steps
-            .iter()
-            .filter(|step| !step.action.starts_with("joins"))
-            .chain(steps)
-            .find_map(|step| self.frame(step.site));
-        let at = frames
-            .first()
-            .cloned()
-            .or(of_steps)
-            .unwrap_or_else(|| Frame { class: self.subject.class.clone(), ..Frame::default() });
-        let about = match found.kind {
-            Kind::Race => {
-                subject.split(['#', '[']).next().unwrap_or_default().to_owned()
-                    + subject
-                        .rsplit_once('#')
-                        .map_or("", |(_, rest)| rest.trim_start_matches(char::is_numeric))
+    fn explain(&self, assumption: Assumption) -> String {
+        let text = match assumption {
+            Assumption::Collector => {
+                "the garbage collector clears no reference that the program still looks at"
             }
-            _ => format!("{subject} in {}.{}", at.class, at.method),
+            Assumption::Expiries => {
+                "a thread's timeout at one call expires early three times at most"
+            }
+            Assumption::Identities => {
+                "other identity hash codes, and another order of Set.of, make no difference"
+            }
+            Assumption::Initialisers => {
+                "it does not matter when, or on which thread, a library's classes are initialised"
+            }
+            Assumption::LeftOver => {
+                "what a schedule leaves in the JDK's caches, a logger or a mock makes no difference"
+            }
+            Assumption::LibraryChance => {
+                "a library's random numbers and readings of the clock make no difference"
+            }
+            Assumption::LibraryRaces => {
+                "data races inside libraries do no harm beyond what an interleaving can show"
+            }
+            Assumption::Printing => "printf holds no lock while it calls toString",
+            Assumption::Processors => "there are three processors",
+            Assumption::Races => {
+                "data races do no harm beyond what an interleaving can show (--allow-races)"
+            }
+            Assumption::Timeouts => {
+                return format!(
+                    "a library's timeout of {} ms or more expires only when no thread can run (--long-timeout)",
+                    self.subject.long_timeout_millis
+                );
+            }
+            Assumption::Wakeups => "no thread wakes from a wait without a cause",
+            Assumption::Watchdogs => {
+                "a timeout that only guards against a hang expires only when no thread can run"
+            }
         };
-        let as_json = |steps: &[Step]| -> Vec<_> {
-            steps.iter().map(|step| serde_json::json!({ "thread": step.thread, "action": step.action, "at": self.frame(step.site) })).collect()
-        };
-        Finding {
-            rule: rule.into(),
-            message,
-            fingerprint: format!("{rule} {}", about.trim_start()),
-            class: at.class,
-            member: Some(at.method).filter(|method| !method.is_empty()),
-            source: at.source,
-            line: at.line,
-            details,
-            data: serde_json::json!({ "stack": frames, "steps": as_json(steps), "interleaving": as_json(&found.trace) }),
-            ..Finding::default()
-        }
+        text.into()
     }
 }

@@ -6,7 +6,7 @@ use crate::lower;
 use fixedbitset::FixedBitSet;
 use rustc_hash::FxHashMap;
 use std::cell::RefCell;
-use threadcheck_reader::{NameId, Program, descriptor};
+use threadcheck_reader::{ClassSummary, NameId, Program, descriptor};
 
 /// For the methods of one program.
 #[derive(Default)]
@@ -160,6 +160,16 @@ impl Sharing {
         for argument in &call.arguments[usize::from(keeps_receiver)..] {
             argument.object().into_iter().for_each(|passed| objects.let_out(passed, at));
         }
+    }
+
+    /// Whether no constructor of this class lets its object out.
+    pub fn keeps_its_objects(&self, program: &Program<'_>, class: &ClassSummary) -> bool {
+        let mut constructors = class.methods.iter().filter(|method| method.name() == "<init>");
+        constructors.all(|method| {
+            let [owner, name, descriptor] = [&*class.name, method.name(), method.descriptor()]
+                .map(|text| program.name_id(text));
+            self.keeps_its_object(program, Symbol { owner, name, descriptor })
+        })
     }
 
     /// The JDK's constructors are taken to start no thread with their object.

@@ -1,7 +1,7 @@
 //! The JDK's own classes: `lib/modules` from Java 9 on, `rt.jar` before.
 
 use crate::archive::Archive;
-use crate::{Malformed, Result, limits};
+use crate::{Malformed, Result, descriptor, limits};
 use rawzip::{FileReader, ReaderAt};
 use std::fs::File;
 use std::path::Path;
@@ -30,6 +30,25 @@ impl Jdk {
         jars.collect::<Result<_>>().map(Self::Jars)
     }
 
+    /// The classes of `java.base`, or of Java 8, that are right in these packages.
+    pub(crate) fn classes_in(&self, packages: &[&str]) -> Result<Vec<String>> {
+        let mut classes = match self {
+            Self::Image(image) => image.classes()?,
+            Self::Jars(jars) => {
+                let names =
+                    jars.iter().flat_map(|jar| jar.entries.iter().map(|entry| jar.name(entry)));
+                names
+                    .filter_map(|name| {
+                        Some(String::from_utf8_lossy(name).strip_suffix(".class")?.into())
+                    })
+                    .collect()
+            }
+        };
+        classes.retain(|class| packages.contains(&descriptor::package_of(class)));
+        classes.sort_unstable();
+        Ok(classes)
+    }
+
     pub(crate) fn load(&self, class: &str) -> Option<Result<Vec<u8>>> {
         match self {
             Self::Image(image) => image.class(class).transpose(),
@@ -53,14 +72,29 @@ pub(crate) struct Image {
 
 /// A location's attributes, by kind.
 type Location = [u64; 8];
+const MODULE: usize = 1;
 const PARENT: usize = 2;
 const BASE: usize = 3;
+const EXTENSION: usize = 4;
 const OFFSET: usize = 5;
 const COMPRESSED_SIZE: usize = 6;
 const SIZE: usize = 7;
 
 const HEADER_SIZE: u64 = 28;
 const HASH_SEED: u32 = 0x0100_0193;
+
+fn decode(bytes: &[u8]) -> Location {
+    let (mut location, mut rest) = (Location::default(), bytes);
+    while let [tag @ 8..=255, tail @ ..] = rest
+        && let Some((value, tail)) = tail.split_at_checked(usize::from(tag & 7) + 1)
+    {
+        if let Some(attribute) = location.get_mut(usize::from(tag >> 3)) {
+            *attribute = value.iter().fold(0, |sum, &byte| sum << 8 | u64::from(byte));
+        }
+        rest = tail;
+    }
+    location
+}
 
 impl Image {
     fn open(path: &Path) -> Result<Self> {
@@ -101,16 +135,30 @@ impl Image {
         let offset = self.word(HEADER_SIZE + 4 * (self.table_length + index))?;
         let mut bytes = [0; 128];
         self.file.read_exact_at(&mut bytes, self.locations + u64::from(offset))?;
-        let (mut location, mut rest) = (Location::default(), &bytes[..]);
-        while let [tag @ 8..=255, tail @ ..] = rest
-            && let Some((value, tail)) = tail.split_at_checked(usize::from(tag & 7) + 1)
-        {
-            if let Some(attribute) = location.get_mut(usize::from(tag >> 3)) {
-                *attribute = value.iter().fold(0, |sum, &byte| sum << 8 | u64::from(byte));
-            }
-            rest = tail;
-        }
-        Ok(location)
+        Ok(decode(&bytes))
+    }
+
+    fn classes(&self) -> Result<Vec<String>> {
+        let damaged = || Malformed::new("its lib/modules is damaged");
+        let size =
+            usize::try_from(self.contents).ok().filter(|_| self.contents <= limits::CLASS_SIZE);
+        let mut index = vec![0; size.ok_or_else(damaged)?];
+        self.file.read_exact_at(&mut index, 0)?;
+        let from = |offset: u64| {
+            usize::try_from(offset).ok().and_then(|at| index.get(at..)).unwrap_or_default()
+        };
+        let text = |offset: u64| {
+            let bytes = from(self.strings.saturating_add(offset));
+            String::from_utf8_lossy(bytes.split(|&byte| byte == 0).next().unwrap_or_default())
+        };
+        let offsets = from(HEADER_SIZE + 4 * self.table_length).as_chunks::<4>().0;
+        let locations = (0..self.table_length).zip(offsets).map(|(_, offset)| {
+            decode(from(self.locations + u64::from(u32::from_ne_bytes(*offset))))
+        });
+        let classes = locations.filter(|location| {
+            text(location[EXTENSION]) == "class" && text(location[MODULE]) == "java.base"
+        });
+        Ok(classes.map(|class| format!("{}/{}", text(class[PARENT]), text(class[BASE]))).collect())
     }
 
     fn read(&self, location: &Location) -> Result<Vec<u8>> {

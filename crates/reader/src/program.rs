@@ -216,6 +216,11 @@ impl<'d> Program<'d> {
         self.read(self.find(self.names.id(name))?, |file, _| look(file))
     }
 
+    /// The classes of `java.base` that are right in these packages, such as `java/util`.
+    pub fn jdk_classes_in(packages: &[&str]) -> Result<Vec<String>> {
+        Jdk::find()?.classes_in(packages)
+    }
+
     /// The inputs and then the class path.
     pub fn paths(&self) -> impl Iterator<Item = &Path> {
         self.inputs.iter().map(|input| input.path.as_path()).chain(self.classpath.paths())

@@ -12,11 +12,8 @@ pub static AUTOMATIC_JAR: &[u8] =
 pub static SOURCES_JAR: &[u8] =
     include_bytes!(concat!(env!("OUT_DIR"), "/threadcheck-sources.jar"));
 
-/// The agent with the runtime. It lacks its manifest and its setup.
+/// The agent with the runtime and the scheduler. It lacks its manifest and its setup.
 pub static AGENT_JAR: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/agent.jar"));
-
-/// What `threadcheck explore` runs a program under.
-pub static SCHEDULER_JAR: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/scheduler.jar"));
 
 pub const VERSION: &str = env!("CARGO_PKG_VERSION");
 

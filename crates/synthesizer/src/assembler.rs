@@ -1,5 +1,6 @@
 //! Writes new code, and tracks how deep its stack gets.
 
+use crate::method::{Variables, variables};
 use crate::{Constants, Error, Put, Result, frames, narrow};
 use ristretto_classfile::attributes::{StackFrame, VerificationType};
 use threadcheck_reader::descriptor;
@@ -220,6 +221,13 @@ impl<'c> Assembler<'c> {
 
     pub(crate) fn store_element(&mut self, element: &str) -> &mut Self {
         self.op(primitive(element).map_or(AASTORE, |row| IASTORE + row.3), -2 - size(element))
+    }
+
+    /// Moves a call's arguments from the stack to the slots from `first` on.
+    pub(crate) fn spill<'s>(&mut self, signature: &'s str, first: usize) -> Variables<'s> {
+        let spilled = variables(signature, first);
+        spilled.iter().rev().for_each(|&(field, slot)| _ = self.store(field, slot));
+        spilled
     }
 
     /// An `Object[]` of the boxed values in these slots.

@@ -16,11 +16,13 @@ pub struct Bridge {
 }
 
 /// `references` has, for methods in the order of the file, the offsets of references to public
-/// instance methods. Returns the new class and its bridges.
+/// or static methods. Returns the new class and its bridges. With `in_initialiser` it takes those too
+/// that a static initialiser makes, although another thread that called one would wait for that.
 pub fn bridge(
     file: &ClassFile<'_>,
     class: &ClassSummary,
     references: &[(usize, Vec<usize>)],
+    in_initialiser: bool,
 ) -> Result<(Vec<u8>, Vec<Bridge>)> {
     let pool = Constants::new(file);
     let diagnostics = Diagnostics::default();
@@ -32,8 +34,7 @@ pub fn bridge(
         let mut method = Method::new(&mut generator, index, &code);
         for &offset in offsets {
             let instruction = code.instruction_at(offset)?;
-            // Another thread that called the bridge would wait for the initialiser.
-            if method.may_run_during_initialiser(&instruction)? {
+            if !in_initialiser && method.may_run_during_initialiser(&instruction)? {
                 continue;
             }
             let referent = method.generator.referent(&instruction, false)?;

@@ -16,8 +16,6 @@ pub struct Rewrite {
     pub undo_name: u16,
     /// The spans of attributes, each with its new data.
     pub replaced: Vec<(Range<usize>, Vec<u8>)>,
-    /// Where a member starts, with its new flags and name. These cannot be undone.
-    pub renamed: Vec<(usize, [u16; 2])>,
     pub checks: usize,
     pub calls_runtime: bool,
 }
@@ -39,7 +37,6 @@ impl Rewrite {
             attributes: append(usize::from(file.attributes.count) + 1, added[2], "its attributes")?,
             undo_name,
             replaced: Vec::new(),
-            renamed: Vec::new(),
             checks: 0,
             calls_runtime: false,
         })

@@ -41,8 +41,8 @@ impl Method<'_, '_, '_> {
                 // The code before the call may assign to parameters, and its frames may drop them.
                 let slot = self.code.max_locals.into();
                 prologue.boxed(declared).store(OBJECT_ARRAY, slot);
-                (self.edits.kept, point.arguments) =
-                    (Some((slot, OBJECT_ARRAY)), Arguments::ArrayInSlot(slot));
+                self.edits.kept = vec![(slot, OBJECT_ARRAY)];
+                point.arguments = Arguments::ArrayInSlot(slot);
             }
             self.check_after_super(entry, point)?;
         } else {

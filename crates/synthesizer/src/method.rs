@@ -255,7 +255,7 @@ impl<'m, 'g, 'a> Method<'m, 'g, 'a> {
     ) -> Result<Variables<'s>> {
         let spilled = variables(
             signature,
-            self.edits.kept.map_or(self.code.max_locals.into(), |(slot, _)| slot + 1),
+            self.edits.kept.last().map_or(self.code.max_locals.into(), |(slot, _)| slot + 1),
         );
         spilled.iter().rev().for_each(|&(field, slot)| _ = code.store(field, slot));
         between(self, code, &spilled)?;

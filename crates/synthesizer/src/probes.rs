@@ -1,12 +1,13 @@
 //! Inserts calls of static methods that watch a class. It adds no method, so a JVM accepts the
-//! result for a class that is loaded already.
+//! result for a class that is loaded already, unless a method has a [`Monitor`].
 
 use crate::assembler::Assembler;
-use crate::control::early_writes;
 use crate::method::{Variables, variables};
+use crate::simulate::Ty;
 use crate::splice::apply_for_good;
-use crate::{Appended, Constants, Edits, Put, Result, narrow, relocate};
-use std::collections::BTreeMap;
+use crate::{Appended, Constants, Edits, Put, Result, flow, narrow, relocate};
+use std::borrow::Cow;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 use threadcheck_reader::Malformed;
 use threadcheck_reader::class::{ClassFile, Flags, Member};
@@ -25,6 +26,8 @@ pub enum Moment {
     Before(usize),
     /// When the instruction at this offset has completed.
     After(usize),
+    /// In place of the call at this offset. It takes that call's operands before its own sources.
+    Instead(usize),
 }
 
 /// Where one argument of a probe comes from. A reference is passed as an `Object`.
@@ -44,6 +47,10 @@ pub enum Source {
     Result,
     /// What the probe before the same call has returned.
     Saved,
+    /// The local variable with this descriptor and slot.
+    Local(&'static str, usize),
+    /// The object that a [`Monitor`] locks.
+    Monitor,
 }
 
 #[derive(Clone)]
@@ -61,8 +68,20 @@ pub enum Gives {
     Nothing,
     /// An `int` for [`Source::Saved`].
     Saved,
-    /// A reference that takes the place of [`Source::Result`].
+    /// A value that takes the place of [`Source::Result`].
     Result,
+    /// For [`Monitor::class`].
+    Object,
+}
+
+/// Makes a synchronized method lock by instructions, so that a probe can come first.
+pub struct Monitor {
+    /// Gives the class of a static method, if the file is too old for a class constant.
+    pub class: Option<Probe>,
+    /// Runs after the probes of the entry.
+    pub enter: Probe,
+    /// Runs before the probes of a return or a throw, after which the monitor is left.
+    pub exit: Probe,
 }
 
 /// The probes of one method.
@@ -72,6 +91,7 @@ pub struct Probes {
     pub context: [&'static str; 3],
     /// Whether the context is asked for once on entry, and not for each probe.
     pub keeps_context: bool,
+    pub monitor: Option<Monitor>,
 }
 
 /// A class that is being given probes.
@@ -79,13 +99,21 @@ pub struct Probed<'p, 'a> {
     file: &'p ClassFile<'a>,
     hooks: &'p dyn Fn(&Probe, &str) -> bool,
     pool: Constants,
+    /// The file, with the flags that its methods are to have.
+    original: Cow<'a, [u8]>,
     replaced: Vec<(Range<usize>, Vec<u8>)>,
 }
 
 impl<'p, 'a> Probed<'p, 'a> {
     /// `hooks` says whether a probe's class has its method with a given descriptor.
     pub fn new(file: &'p ClassFile<'a>, hooks: &'p dyn Fn(&Probe, &str) -> bool) -> Self {
-        Self { file, hooks, pool: Constants::new(file), replaced: Vec::new() }
+        Self {
+            file,
+            hooks,
+            pool: Constants::new(file),
+            original: file.bytes.into(),
+            replaced: Vec::new(),
+        }
     }
 
     /// Takes the methods in the order of the file. Returns the new length of the code, and changes
@@ -103,6 +131,12 @@ impl<'p, 'a> Probed<'p, 'a> {
         let length = usize::from(u16::from_be_bytes([data[6], data[7]]));
         if length <= limit {
             self.replaced.push((code.attribute.span(), data));
+            if probes.monitor.is_some() {
+                // JVMS 4.6: the flags, the name and the descriptor come before the attributes.
+                let at = member.attributes.offset - 6;
+                let flags = member.flags.0 & !Flags::SYNCHRONIZED;
+                self.original.to_mut()[at..at + 2].copy_from_slice(&flags.to_be_bytes());
+            }
         }
         Ok(length)
     }
@@ -121,7 +155,13 @@ impl<'p, 'a> Probed<'p, 'a> {
         }
         let count = narrow(self.file.fields.len() + fields.len(), "its fields")?;
         let fields = Appended { count, bytes };
-        Ok(Some(apply_for_good(self.file, &self.pool.finish()?, &fields, &self.replaced)))
+        Ok(Some(apply_for_good(
+            self.file,
+            &self.original,
+            &self.pool.finish()?,
+            &fields,
+            &self.replaced,
+        )))
     }
 }
 
@@ -142,6 +182,8 @@ struct Values<'v> {
     are_on_stack: bool,
     /// The descriptor of the value on top of the stack.
     result: &'v str,
+    /// The descriptors of the values on the stack that the probe takes before its sources.
+    taken: &'v str,
 }
 
 fn erased(field: &str) -> &str {
@@ -168,8 +210,36 @@ impl<'m> Method<'m, '_> {
         self.context_slot() + 1
     }
 
-    fn first_free_slot(&self) -> usize {
+    fn monitor_slot(&self) -> usize {
         self.context_slot() + 2
+    }
+
+    fn first_free_slot(&self) -> usize {
+        self.context_slot() + 3
+    }
+
+    fn enter_monitor(&self, code: &mut Assembler<'m>, monitor: &Monitor) -> Result<()> {
+        match &monitor.class {
+            _ if !self.member.flags.any(Flags::STATIC) => _ = code.object(0),
+            Some(probe) => self.call(code, probe, Values::default())?,
+            None => _ = code.constant(self.file.this_class),
+        }
+        code.store(OBJECT, self.monitor_slot());
+        self.call(code, &monitor.enter, Values::default())?;
+        code.object(self.monitor_slot()).op(MONITORENTER, -1);
+        Ok(())
+    }
+
+    /// The code for one way out of the method.
+    fn leave(&self, code: &mut Assembler<'m>, probes: &[&Probe], values: Values<'_>) -> Result<()> {
+        let monitor = self.probes.monitor.as_ref();
+        for probe in monitor.map(|monitor| &monitor.exit).iter().chain(probes) {
+            self.call(code, probe, values)?;
+        }
+        if monitor.is_some() {
+            code.object(self.monitor_slot()).op(MONITOREXIT, -1);
+        }
+        Ok(())
     }
 
     fn ask_for_context(&self, code: &mut Assembler<'m>) {
@@ -184,22 +254,30 @@ impl<'m> Method<'m, '_> {
         if self.probes.keeps_context {
             self.ask_for_context(&mut prologue);
             prologue.store(OBJECT, self.context_slot());
-            edits.kept = Some((self.context_slot(), descriptor::result(self.probes.context[2])));
+            edits.kept.push((self.context_slot(), descriptor::result(self.probes.context[2])));
         }
         let mut by_offset = BTreeMap::<usize, Vec<&Probe>>::new();
+        let mut on_exit = [Vec::new(), Vec::new()];
         for probe in &self.probes.all {
             match probe.moment {
                 Moment::Entry => self.call(&mut prologue, probe, Values::default())?,
-                Moment::Throw => self.call(&mut on_throw, probe, Values::default())?,
-                Moment::Before(offset) | Moment::After(offset) => {
+                Moment::Return => on_exit[0].push(probe),
+                Moment::Throw => on_exit[1].push(probe),
+                Moment::Before(offset) | Moment::After(offset) | Moment::Instead(offset) => {
                     by_offset.entry(offset).or_default().push(probe);
                 }
-                Moment::Return => {
-                    let instructions = self.code.instructions()?.into_iter();
-                    for exit in instructions.filter(|i| (IRETURN..=RETURN).contains(&i.opcode())) {
-                        by_offset.entry(exit.offset).or_default().push(probe);
-                    }
-                }
+            }
+        }
+        let [returns, throws] = on_exit;
+        self.leave(&mut on_throw, &throws, Values::default())?;
+        if let Some(monitor) = &self.probes.monitor {
+            self.enter_monitor(&mut prologue, monitor)?;
+            edits.kept.push((self.monitor_slot(), OBJECT));
+        }
+        if !returns.is_empty() || self.probes.monitor.is_some() {
+            let instructions = self.code.instructions()?.into_iter();
+            for exit in instructions.filter(|i| (IRETURN..=RETURN).contains(&i.opcode())) {
+                by_offset.entry(exit.offset).or_default().extend(&returns);
             }
         }
         let writes_field = |&offset: &usize| self.code.bytes[offset] == PUTFIELD;
@@ -212,6 +290,12 @@ impl<'m> Method<'m, '_> {
             let instruction = self.code.instruction_at(offset)?;
             let mut before = Assembler::new(self.pool);
             let mut after = Assembler::new(self.pool);
+            let mut instead = Assembler::new(self.pool);
+            let (replacing, probes): (Vec<&Probe>, Vec<&Probe>) =
+                probes.into_iter().partition(|probe| probe.moment == Moment::Instead(offset));
+            for probe in replacing {
+                self.replace_call(&instruction, probe, &mut instead)?;
+            }
             match instruction.opcode() {
                 IRETURN..=RETURN => self.at_return(&probes, &mut before)?,
                 _ if instruction.is_call() => {
@@ -226,6 +310,7 @@ impl<'m> Method<'m, '_> {
             let insertion = edits.at.entry(offset).or_default();
             insertion.before = before.code;
             insertion.after = after.code;
+            insertion.instead = Some(instead.code).filter(|code| !code.is_empty());
             insertion.after_joins_next = instruction.opcode() == MONITORENTER;
         }
         if !on_throw.code.is_empty() {
@@ -239,7 +324,23 @@ impl<'m> Method<'m, '_> {
     fn at_return(&self, probes: &[&Probe], before: &mut Assembler<'m>) -> Result<()> {
         let signature = self.file.pool.text(self.member.descriptor)?;
         let values = Values { result: descriptor::result(&signature), ..Values::default() };
-        probes.iter().try_for_each(|probe| self.call(before, probe, values))
+        self.leave(before, probes, values)
+    }
+
+    fn replace_call(
+        &self,
+        call: &Instruction<'_>,
+        probe: &Probe,
+        code: &mut Assembler<'m>,
+    ) -> Result<()> {
+        let signature = self.file.pool.member(call.constant())?.descriptor;
+        let receiver = (call.opcode() != INVOKESTATIC).then_some(OBJECT);
+        let taken = String::from_iter(
+            receiver.into_iter().chain(descriptor::parameters(&signature).map(erased)),
+        );
+        let values =
+            Values { taken: &taken, result: descriptor::result(&signature), ..Values::default() };
+        self.call(code, &Probe { gives: Gives::Result, ..probe.clone() }, values)
     }
 
     /// The receiver stays on the stack, so that a `NullPointerException` still says where it came from.
@@ -265,7 +366,7 @@ impl<'m> Method<'m, '_> {
             operands.extend(&spilled);
         }
         let result = descriptor::result(&signature);
-        let values = Values { operands: &operands, are_on_stack: false, result };
+        let values = Values { operands: &operands, are_on_stack: false, result, taken: "" };
         for probe in probes {
             let is_after = matches!(probe.moment, Moment::After(_));
             self.call(if is_after { after } else { before }, probe, values)?;
@@ -297,7 +398,7 @@ impl<'m> Method<'m, '_> {
         };
         let width = descriptor::slots(&value);
         let operands = [(OBJECT, 0), ("I", 0)];
-        let values = Values { operands: &operands, are_on_stack: true, result: "" };
+        let values = Values { operands: &operands, are_on_stack: true, ..Values::default() };
         let slot = self.first_free_slot();
         for probe in probes {
             let is_after = matches!(probe.moment, Moment::After(_));
@@ -329,6 +430,7 @@ impl<'m> Method<'m, '_> {
     fn call(&self, code: &mut Assembler<'m>, probe: &Probe, values: Values<'_>) -> Result<()> {
         let mut signature = String::with_capacity(80);
         signature.push('(');
+        signature += values.taken;
         for source in &probe.sources {
             match source {
                 Source::Context if self.probes.keeps_context => {
@@ -360,6 +462,14 @@ impl<'m> Method<'m, '_> {
                     _ = if is_wide { code.op(DUP2, 2) } else { code.dup() };
                     signature += erased(values.result);
                 }
+                &Source::Local(field, slot) => {
+                    code.load(field, slot);
+                    signature += erased(field);
+                }
+                Source::Monitor => {
+                    code.object(self.monitor_slot());
+                    signature += OBJECT;
+                }
                 Source::Parameter(index) => signature += &self.load_parameter(code, *index)?,
                 Source::Field(name) => signature += &self.load_field(code, name)?,
             }
@@ -369,6 +479,7 @@ impl<'m> Method<'m, '_> {
             Gives::Nothing => "V",
             Gives::Saved => "I",
             Gives::Result => values.result,
+            Gives::Object => OBJECT,
         };
         if !(self.hooks)(probe, &signature) {
             let why = format!("there is no hook {}{signature}", probe.method);
@@ -399,6 +510,28 @@ impl<'m> Method<'m, '_> {
         code.object(0).call(GETFIELD, &self.file.name()?, name, &field);
         Ok(erased(&field).into())
     }
+}
+
+/// The writes to an object before its superclass's constructor, when it cannot be passed to a hook.
+fn early_writes<'a>(
+    file: &ClassFile<'a>,
+    member: &Member<'a>,
+    code: &Code<'a>,
+) -> Result<BTreeSet<usize>> {
+    let mut early = BTreeSet::new();
+    if file.pool.bytes(member.name)? == b"<init>" {
+        flow::follow(file, member, code, |instruction, state| {
+            if instruction.opcode() == PUTFIELD {
+                let value = format!("({})V", file.pool.member(instruction.constant())?.descriptor);
+                early.extend(
+                    (*state.receiver(&value)? == Ty::UninitializedThis)
+                        .then_some(instruction.offset),
+                );
+            }
+            Ok(true)
+        })?;
+    }
+    Ok(early)
 }
 
 fn lacks_value() -> Malformed {

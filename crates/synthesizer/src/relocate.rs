@@ -51,8 +51,8 @@ pub struct Edits {
     pub prologue: Vec<u8>,
     /// By the instruction's offset.
     pub at: BTreeMap<usize, Insertion>,
-    /// Runs when an exception leaves the method's own code. It finds that on the stack, may read no
-    /// local, and has to end in a throw.
+    /// Runs when an exception leaves the method's own code. It finds that on the stack, may read only
+    /// the kept locals, and has to end in a throw.
     pub on_throw: Vec<u8>,
     /// The offsets of the instructions that `on_throw` does not cover. In a constructor, those have
     /// to include all that run before `this` is initialised.
@@ -62,8 +62,8 @@ pub struct Edits {
     /// The stack that insertions need above what is there.
     pub extra_stack: usize,
     pub locals: usize,
-    /// A slot past the method's own in which the prologue puts an object for later, with its descriptor.
-    pub kept: Option<(usize, &'static str)>,
+    /// The slots past the method's own in which the prologue puts objects for later, with their descriptors.
+    pub kept: Vec<(usize, &'static str)>,
 }
 
 struct Relocation<'r, 'a> {
@@ -337,14 +337,15 @@ impl Relocation<'_, '_> {
         let has_new_targets = self.instructions.iter().zip(&self.layout.placed).any(is_widened);
         let mut table = frames::read(self.code, &self.file.pool)?;
         let mut at_rethrows = Vec::new();
-        if has_rethrows || has_table && (has_new_targets || self.edits.kept.is_some()) {
+        if has_rethrows || has_table && (has_new_targets || !self.edits.kept.is_empty()) {
             (table, at_rethrows) = self.rebuild(table, constants)?;
         }
         for (offset, _) in &mut table {
             *offset = self.layout.label(*offset)?;
         }
         if !self.edits.on_throw.is_empty() {
-            let thrown = State { locals: Vec::new(), stack: vec![Ty::of(THROWABLE)] };
+            let mut thrown = State { locals: Vec::new(), stack: vec![Ty::of(THROWABLE)] };
+            self.edits.kept.iter().for_each(|&(slot, field)| thrown.set_local(slot, Ty::of(field)));
             table.push((self.layout.length, frames::full(&thrown, constants)?));
         }
         table.extend(at_rethrows);
@@ -359,7 +360,7 @@ impl Relocation<'_, '_> {
         frames::write(table).map(Some)
     }
 
-    /// Full frames, with the kept local, and with one derived for the code after each widened branch.
+    /// Full frames, with the kept locals, and with one derived for the code after each widened branch.
     /// Those of the rethrows come second, at their new offsets.
     fn rebuild(&self, table: Frames, constants: &Constants) -> Result<(Frames, Frames)> {
         let (mut rethrows, mut caught) = (self.rethrows().peekable(), Vec::new());
@@ -390,7 +391,7 @@ impl Relocation<'_, '_> {
             }
         }
         let full = |(offset, mut state): (usize, State<'_>)| {
-            if let Some((slot, field)) = self.edits.kept {
+            for &(slot, field) in &self.edits.kept {
                 state.set_local(slot, Ty::of(field));
             }
             Ok((offset, frames::full(&state, constants)?))

@@ -1,7 +1,6 @@
 //! Applies a rewrite to a class file, and appends the steps that undo it.
 
 use crate::{Appended, Rewrite};
-use std::borrow::Cow;
 use std::ops::Range;
 use threadcheck_reader::class::ClassFile;
 use threadcheck_reader::undo;
@@ -40,14 +39,15 @@ impl Splicer<'_> {
     }
 }
 
-/// For a class that goes straight to a JVM, and so needs no way back. `replaced` is in the order of the file.
+/// For a class that goes straight to a JVM, and so needs no way back. `original` is the file, perhaps with
+/// other flags on its methods, and `replaced` is in its order.
 pub(crate) fn apply_for_good(
     file: &ClassFile<'_>,
+    original: &[u8],
     constants: &Appended,
     fields: &Appended,
     replaced: &[(Range<usize>, Vec<u8>)],
 ) -> Vec<u8> {
-    let original = file.bytes;
     let mut class = Vec::with_capacity(2 * original.len());
     class.extend_from_slice(&original[..POOL_COUNT_AT]);
     class.extend(constants.count.to_be_bytes());
@@ -71,11 +71,7 @@ pub(crate) fn apply_for_good(
 /// `rewrite.replaced` is in the order of the file.
 pub fn apply(file: &ClassFile<'_>, rewrite: &Rewrite) -> Vec<u8> {
     let Rewrite { constants, fields, methods, attributes, .. } = rewrite;
-    let mut renamed = Cow::from(file.bytes);
-    for (at, header) in &rewrite.renamed {
-        renamed.to_mut()[*at..at + 4].copy_from_slice(header.map(u16::to_be_bytes).as_flattened());
-    }
-    let (original, mut replaced) = (&*renamed, rewrite.replaced.as_slice());
+    let (original, mut replaced) = (file.bytes, rewrite.replaced.as_slice());
     let capacity = 2 * original.len() + constants.bytes.len() + methods.bytes.len();
     let mut splicer = Splicer {
         original,

@@ -37,7 +37,7 @@ pub(crate) struct Start {
     /// The class whose `main` method starts the program
     #[arg(long, value_name = "CLASS")]
     main: Option<String>,
-    /// A method without parameters that starts it instead, on a new object unless it is static
+    /// A method without parameters that starts it instead; `explore` also takes a JUnit test or class
     #[arg(long, value_name = "CLASS#METHOD")]
     test: Option<String>,
 }
@@ -45,6 +45,14 @@ pub(crate) struct Start {
 impl Start {
     pub(crate) fn is_given(&self) -> bool {
         self.main.is_some() || self.test.is_some()
+    }
+
+    /// As [`Self::parse`], with "" for the method if `--test` names only a class.
+    pub(crate) fn parse_with_whole_classes(&self) -> Result<(String, Option<String>), Diagnostic> {
+        match self.test.as_ref().filter(|test| !test.contains('#')) {
+            Some(class) => Ok((class.trim().into(), Some(String::new()))),
+            None => self.parse(),
+        }
     }
 
     /// The class, and the method if it is not `main`.

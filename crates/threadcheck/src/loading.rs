@@ -56,32 +56,39 @@ impl Loading {
         Pipeline::with_monitors(&program, &presets, None)?;
         job.stop_on_errors()?;
 
-        let binary = std::env::current_exe().map_err(|why| {
-            Diagnostic::error(format!("cannot find this program's own file: {why}"))
-        })?;
-        let mut server = vec![absolute(&binary)?, "serve".into()];
-        if let Some(file) = job.configuration() {
-            server.push(format!("--config={}", absolute(file)?));
-        }
-        for file in &sources.contracts {
-            server.push(format!("--contracts={}", absolute(file)?));
-        }
-        for entry in
-            threadcheck_reader::Classpath::parse(&sources.classpath, &job.diagnostics).files()
-        {
-            server.push(format!("--classpath={}", absolute(&entry)?));
-        }
-        let lists = [
-            ("preset", &sources.presets),
-            ("monitor", &sources.monitors),
-            ("include", &sources.include),
-            ("exclude", &sources.exclude),
-            ("own", &sources.own),
-        ];
-        for (option, values) in lists {
-            server.extend(values.iter().map(|value| format!("--{option}={value}")));
-        }
+        let mut server = server_command(&sources, job)?;
         server.extend(self.detect.iter().map(|detector| format!("--detect={}", detector.name())));
         Ok(Agent { server, has_patterns: !config.own.is_empty(), ..Agent::default() })
     }
+}
+
+/// The program and the arguments that start a class server with these sources.
+pub(crate) fn server_command(
+    sources: &engine::Sources,
+    job: &Job,
+) -> Result<Vec<String>, Diagnostic> {
+    let binary = std::env::current_exe()
+        .map_err(|why| Diagnostic::error(format!("cannot find this program's own file: {why}")))?;
+    let mut server = vec![absolute(&binary)?, "serve".into()];
+    if let Some(file) = job.configuration() {
+        server.push(format!("--config={}", absolute(file)?));
+    }
+    for file in &sources.contracts {
+        server.push(format!("--contracts={}", absolute(file)?));
+    }
+    for entry in threadcheck_reader::Classpath::parse(&sources.classpath, &job.diagnostics).files()
+    {
+        server.push(format!("--classpath={}", absolute(&entry)?));
+    }
+    let lists = [
+        ("preset", &sources.presets),
+        ("monitor", &sources.monitors),
+        ("include", &sources.include),
+        ("exclude", &sources.exclude),
+        ("own", &sources.own),
+    ];
+    for (option, values) in lists {
+        server.extend(values.iter().map(|value| format!("--{option}={value}")));
+    }
+    Ok(server)
 }

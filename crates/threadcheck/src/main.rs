@@ -5,6 +5,7 @@ mod console;
 mod findings;
 mod inputs;
 mod job;
+mod launching;
 mod loading;
 mod monitoring;
 

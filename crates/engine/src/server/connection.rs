@@ -58,6 +58,8 @@ pub(super) struct Answer {
     pub(super) needs: Vec<String>,
     pub(super) unchecked: Vec<String>,
     pub(super) unknown: Vec<String>,
+    /// The events that were left out. They are sent in one of those two lists.
+    pub(super) gaps: Vec<String>,
     /// Whether the agent is to replace this process.
     pub(super) is_last: bool,
 }

@@ -67,7 +67,7 @@ impl Rewriting {
             };
             match watched {
                 Ok(watched) => watched.into_iter().for_each(|watched| answer.add_events(watched)),
-                Err(why) => answer.unchecked.push(lacks_events(&answer.name, &why)),
+                Err(why) => answer.gaps.push(lacks_events(&answer.name, &why)),
             }
             // What is wrong with another class is told when that is loaded.
             self.program.diagnostics.take();
@@ -75,7 +75,7 @@ impl Rewriting {
         if let Ok(changed) = ClassFile::parse(&answer.bytes) {
             let named = changed.pool.classes().filter_map(|index| changed.pool.class(index).ok());
             let is_ours = |name: &str| {
-                name.starts_with(threadcheck_events::PACKAGE) || self.program.is_runtime_class(name)
+                threadcheck_events::is_hook_class(name) || self.program.is_runtime_class(name)
             };
             answer.needs =
                 named.filter(|name| is_ours(name)).map(|name| binary_name(&name)).collect();

@@ -49,18 +49,21 @@ fn leak<T>(value: T) -> &'static T {
     Box::leak(Box::new(value))
 }
 
-/// Returns when the agent has gone.
+/// Returns when the agent has gone. With `schedules`, the events are for the scheduler.
 pub fn serve(
     sources: Sources,
+    schedules: bool,
     input: Box<dyn Read + Send>,
     output: Box<dyn Write + Send>,
 ) -> Result<(), Diagnostic> {
     let mut config = sources.configuration(&Job::default())?;
-    let detectors = Detectors {
+    let wanted = Detectors {
+        schedules: false,
         races: config.detects(Detector::Races),
         locks: config.detects(Detector::Locks),
         blocking: config.detects(Detector::Blocking),
     };
+    let detectors = if schedules { Detectors::SCHEDULER } else { wanted };
     config.sees_blocking = detectors.blocking;
     let config = leak(config);
     let connection = leak(Connection::new(input, output));
@@ -99,7 +102,7 @@ impl Answer {
     fn add_events(&mut self, watched: Watched) {
         self.bytes = watched.bytes;
         self.sites = watched.sites;
-        self.unchecked.extend(watched.unchecked);
+        self.gaps.extend(watched.unchecked);
     }
 }
 
@@ -133,6 +136,10 @@ impl Server {
                 answer.unchecked.extend(problem.lines());
             }
         }
+        if self.detectors.schedules && !answer.is_own {
+            answer.unknown.append(&mut answer.gaps);
+        }
+        answer.unchecked.append(&mut answer.gaps);
         answer.is_last = self.pipelines > MOST_PIPELINES;
         answer
     }

@@ -2,22 +2,29 @@ use crate::console::Status;
 use crate::findings::{Findings, doubt_if_unchecked};
 use crate::inputs::{Sources, Start};
 use crate::job::Job;
+use crate::launching;
+use crate::loading::server_command;
 use clap::{Args, ValueEnum, value_parser};
 use std::ffi::OsString;
+use std::num::NonZero;
 use std::path::PathBuf;
-use threadcheck_engine::{Describe, Pipeline, Stop};
+use threadcheck_contracts::Detector;
+use threadcheck_engine::{self as engine, Describe, Pipeline, Stop};
 use threadcheck_explore::{Reductions, Schedule, Search, Subject};
 use threadcheck_reader::Diagnostic;
+use threadcheck_reader::descriptor::binary_name;
 use threadcheck_writer::{Kind, Role, survey};
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 enum Reduction {
     Ample,
+    Races,
+    Locks,
     Sleep,
     Dynamic,
 }
 
-/// Run a small concurrent test under every schedule that can differ
+/// Run a concurrent program or JUnit test under every schedule that can differ
 #[derive(Args)]
 #[command(after_help = "\
 Examples:
@@ -35,6 +42,9 @@ pub(crate) struct Arguments {
     /// Repeat the schedule of a finding, with the settings that it was found with
     #[arg(long, value_name = "FILE", conflicts_with_all = ["shard", "all", "outputs", "allow_races", "long_timeout", "arguments"])]
     replay: Option<PathBuf>,
+    /// Have the replay wait for a debugger on this port of localhost
+    #[arg(long, value_name = "PORT", requires = "replay")]
+    debug: Option<u16>,
     /// The folder for each finding's schedule
     #[arg(long, value_name = "DIR", default_value = "threadcheck-schedules")]
     schedules: PathBuf,
@@ -50,18 +60,26 @@ pub(crate) struct Arguments {
     /// Try every interleaving, also those that cannot differ
     #[arg(long)]
     no_reduction: bool,
-    #[arg(long, hide = true, value_delimiter = ',', default_value = "ample,sleep,dynamic")]
+    #[arg(
+        long,
+        hide = true,
+        value_delimiter = ',',
+        default_value = "ample,races,locks,sleep,dynamic"
+    )]
     reductions: Vec<Reduction>,
     /// Search only part I of N; the program is safe if all N are
     #[arg(long, value_name = "I/N", default_value = "1/1", value_parser = shard, hide_default_value = true)]
     shard: (u16, u16),
-    /// Stop after this time
+    /// How many JVMs search at once [default: one for each core]
+    #[arg(long, value_name = "N")]
+    jvms: Option<NonZero<u8>>,
+    /// Stop each test after this time
     #[arg(long, value_name = "SECONDS", default_value_t = 60, value_parser = value_parser!(u32).range(1..=1_000_000))]
     time_limit: u32,
     /// Give up a schedule that has more steps than this
-    #[arg(long, value_name = "N", default_value_t = 20_000, value_parser = value_parser!(u32).range(1..=10_000_000))]
+    #[arg(long, value_name = "N", default_value_t = 1_000_000, value_parser = value_parser!(u32).range(1..=10_000_000))]
     max_steps: u32,
-    /// A timeout this long expires only when no thread can run, and a shorter one at any time
+    /// A library's timeout this long expires only when no thread can run, and a shorter one at any time
     #[arg(long, value_name = "MILLIS", default_value_t = 1000, value_parser = value_parser!(u32).range(..=2_000_000_000))]
     long_timeout: u32,
     /// An option for the JVM, such as -Dname=value
@@ -70,6 +88,12 @@ pub(crate) struct Arguments {
     /// The arguments of `main`
     #[arg(last = true, value_name = "ARGUMENT")]
     arguments: Vec<String>,
+    /// Count these classes as own code, beside the inputs and the folders on the class path
+    #[arg(long, value_name = "PATTERN")]
+    own: Vec<String>,
+    /// The one case of a JUnit test to run, as JUnit names it
+    #[arg(long, hide = true)]
+    test_id: Option<String>,
     #[command(flatten)]
     sources: Sources,
     #[command(flatten)]
@@ -87,9 +111,10 @@ fn shard(text: &str) -> Result<(u16, u16), &'static str> {
 
 impl Arguments {
     fn subject(&self, replay: Option<&Schedule>) -> Result<Subject, Diagnostic> {
-        match (replay, self.start.parse()) {
+        match (replay, self.start.parse_with_whole_classes()) {
             (Some(Schedule { subject, .. }), Ok((class, test)))
-                if (&class, &test) != (&subject.class, &subject.test) =>
+                if class != subject.class
+                    || test != subject.test && test.as_deref() != Some("") =>
             {
                 let test = subject.test.as_ref().map_or(String::new(), |test| format!("#{test}"));
                 let error =
@@ -100,6 +125,7 @@ impl Arguments {
             (None, start) => start.map(|(class, test)| Subject {
                 class,
                 test,
+                test_id: self.test_id.clone(),
                 arguments: self.arguments.clone(),
                 long_timeout_millis: self.long_timeout,
                 outputs: self.outputs,
@@ -112,14 +138,30 @@ impl Arguments {
 pub(crate) fn run(arguments: &Arguments, job: &Job) -> Result<Status, Stop> {
     let replay = arguments.replay.as_deref().map(Schedule::read).transpose()?;
     job.staging.protect(Role::Schedule, &arguments.replay);
-    let subject = arguments.subject(replay.as_ref())?;
+    let mut subject = arguments.subject(replay.as_ref())?;
     let mut baseline = arguments.findings.begin("explore", job)?;
     job.staging.expect_folder(&arguments.schedules)?;
-    let (program, config) = arguments.sources.to_engine().open(&arguments.inputs, job)?;
-    let pipeline = Pipeline::of_contracts(&program, &config, "explore").with_requirements();
+    let sources = engine::Sources { own: arguments.own.clone(), ..arguments.sources.to_engine() };
+    let (program, config) = sources.clone().open(&arguments.inputs, job)?;
+    subject.races &= replay.is_some() || config.detects(Detector::Races);
+    let pipeline = Pipeline::with_monitors(&program, &config, None)?.with_requirements();
     let rewriter = pipeline.rewriter(Describe::Nothing);
     pipeline.finish(survey(&rewriter).dump, Describe::Nothing);
     job.stop_on_errors()?;
+
+    let folder = threadcheck_scratch::private_folder()
+        .map_err(|why| Diagnostic::error(format!("cannot use the temporary folder: {why}")))?;
+    // The server would find by itself only the monitors that are in folders.
+    let monitors = pipeline.monitor_names().map(binary_name).collect();
+    let mut server = server_command(&engine::Sources { monitors, ..sources }, job)?;
+    server.push("--schedules".into());
+    let mut jvm_arguments = arguments.jvm_arg.clone();
+    if let Some(port) = arguments.debug {
+        let agent = "-agentlib:jdwp=transport=dt_socket,server=y,suspend=y,quiet=y";
+        jvm_arguments.push(format!("{agent},address=localhost:{port}").into());
+        eprintln!("threadcheck: waiting for a debugger on localhost:{port}");
+    }
+    let launch = launching::prepare(&program, server, jvm_arguments, folder.path())?;
 
     let counter = job.console.counter("schedules");
     let uses = |reduction| !arguments.no_reduction && arguments.reductions.contains(&reduction);
@@ -128,6 +170,8 @@ pub(crate) fn run(arguments: &Arguments, job: &Job) -> Result<Status, Stop> {
         replay: replay.as_ref(),
         reductions: Reductions {
             ample: uses(Reduction::Ample),
+            races: uses(Reduction::Races),
+            locks: arguments.reductions.contains(&Reduction::Locks),
             sleep: uses(Reduction::Sleep),
             dynamic: uses(Reduction::Dynamic),
         },
@@ -136,8 +180,13 @@ pub(crate) fn run(arguments: &Arguments, job: &Job) -> Result<Status, Stop> {
         seconds: arguments.time_limit,
         most_steps: arguments.max_steps,
         shard: arguments.shard,
-        jvm_arguments: &arguments.jvm_arg,
-        progress: &|schedules| counter.iter().for_each(|counter| counter.set_position(schedules)),
+        jobs: arguments
+            .jvms
+            .map(NonZero::from)
+            .or(std::thread::available_parallelism().ok())
+            .map_or(1, NonZero::get),
+        launch: &launch,
+        progress: &|schedules| counter.iter().for_each(|counter| counter.inc(schedules)),
     };
     let verdict = rewriter.with_world(|world| search.run(world))?;
     job.protect_class_path(&program);

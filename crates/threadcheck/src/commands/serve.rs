@@ -8,11 +8,14 @@ use threadcheck_engine::Stop;
 pub(crate) struct Arguments {
     #[command(flatten)]
     loading: Loading,
+    /// Give them the hooks of the scheduler
+    #[arg(long)]
+    schedules: bool,
 }
 
 pub(crate) fn run(arguments: &Arguments) -> Result<Status, Stop> {
     threadcheck_scratch::outlast_terminal_signals();
     let (input, output) = (Box::new(std::io::stdin()), Box::new(std::io::stdout()));
-    threadcheck_engine::serve(arguments.loading.to_engine(), input, output)?;
+    threadcheck_engine::serve(arguments.loading.to_engine(), arguments.schedules, input, output)?;
     Ok(Status::Clean)
 }

@@ -12,10 +12,11 @@ import java.util.Map;
 import java.util.Set;
 import threadcheck.events.Detectors;
 import threadcheck.events.Quiet;
+import threadcheck.events.Sites;
 import threadcheck.runtime.Loading;
 
 /** Starts the detectors, and gives events to the JDK's classes that were loaded unseen. */
-final class Detection implements Runnable {
+final class Detection extends Observer implements Runnable {
     /**
      * The first has the hook for the program's end. The transformer needs the others only now and then,
      * and would fail if that were while it was called for one of them.
@@ -36,13 +37,6 @@ final class Detection implements Runnable {
     private final ClassLoader platform;
     /** The names of the JDK's classes that have their events, or need none. */
     private final Set<String> seen = Collections.synchronizedSet(new HashSet<String>());
-    /** Whether classes get events. */
-    volatile boolean isOn;
-    /**
-     * The JVM shows an agent no class that is loaded while the same thread is inside that agent. So after
-     * a loader has been asked for a file, or the log written, the JDK may have classes that lack their events.
-     */
-    volatile boolean mayHaveMissed;
     private int calls;
 
     Detection(Instrumentation instrumentation, Servers servers, Setup setup, ClassLoader platform) {
@@ -52,7 +46,7 @@ final class Detection implements Runnable {
         this.platform = platform;
     }
 
-    /** Call from outside the transformer. Returns whether any detector is wanted, and so will end the servers. */
+    @Override
     boolean start() throws IOException {
         Server server = servers.take();
         servers.giveBack(server);
@@ -105,9 +99,38 @@ final class Detection implements Runnable {
         }
     }
 
-    /** With a name like {@code a/B}. */
-    void see(String name) {
+    @Override
+    void enter() {
+        Quiet.enter();
+    }
+
+    @Override
+    void leave() {
+        Quiet.leave();
+    }
+
+    @Override
+    boolean seesJdkClass(String name) {
         seen.add(name);
+        return true;
+    }
+
+    @Override
+    int nextSite() {
+        return Sites.hasRoom() ? Sites.next() : -1;
+    }
+
+    @Override
+    boolean add(Request request, Server.Answer answer, int firstSite) {
+        if (answer.isOwn) {
+            Detectors.ownCodeIsIn(request.source);
+        }
+        return answer.sites.length == 0 || Sites.add(firstSite, answer.sites, request.source);
+    }
+
+    @Override
+    void missesEvents() {
+        Detectors.missesOrder();
     }
 
     /** It runs before a thread starts, and from time to time. */

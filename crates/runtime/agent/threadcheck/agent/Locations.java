@@ -4,6 +4,8 @@ import java.io.File;
 import java.io.IOException;
 import java.net.URISyntaxException;
 import java.net.URL;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 
@@ -16,6 +18,7 @@ final class Locations {
     private final Map<String, Place> known = new ConcurrentHashMap<>();
     private final File mainJar = findMainJar();
     private final String project;
+    private final List<File> ownArchives = new ArrayList<>();
 
     /** A folder or an archive. */
     static final class Place {
@@ -32,8 +35,11 @@ final class Locations {
     }
 
     /** The jars that are built under {@code project} are its own too, unless that is "". */
-    Locations(String project) {
+    Locations(String project, List<String> ownFiles) {
         this.project = project;
+        for (String file : ownFiles) {
+            ownArchives.add(canonical(new File(file)));
+        }
     }
 
     /** For the location of a class's code source, which a class that was made at run time may lack. */
@@ -57,7 +63,8 @@ final class Locations {
             return new Place(name, true, file.getPath());
         }
         // Tomcat names a WAR that it has not unpacked for its classes, and has other URLs for its libraries.
-        return new Place(name, file.equals(mainJar) || name.endsWith(".war") || isBuiltHere(file), "");
+        boolean isNamed = file.equals(mainJar) || ownArchives.contains(file);
+        return new Place(name, isNamed || name.endsWith(".war") || isBuiltHere(file), "");
     }
 
     private boolean isBuiltHere(File jar) {

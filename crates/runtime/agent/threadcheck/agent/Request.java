@@ -15,6 +15,8 @@ final class Request {
     final ClassLoader source;
     final Locations.Place place;
     final byte[] bytes;
+    /** The loader that defines it, for which {@link #source} may stand in. */
+    ClassLoader definer;
     Role role;
     boolean getsChecks;
     boolean getsEvents;

@@ -18,6 +18,12 @@ final class Setup {
     final List<String> server = new ArrayList<>();
     /** The classes that rewritten code calls for its events, and all that those use. */
     final List<String> hookClasses = new ArrayList<>();
+    /** The archives that are own code wherever they lie. */
+    final List<String> ownFiles = new ArrayList<>();
+    /** For {@code threadcheck explore}, the file with the sites of the JDK's patched classes. Otherwise "". */
+    final String patchedSites;
+    /** The packages of those classes, such as {@code java/util}. */
+    final List<String> patchedPackages = new ArrayList<>();
 
     Setup() throws IOException {
         try (InputStream resource = Setup.class.getResourceAsStream("setup")) {
@@ -27,6 +33,9 @@ final class Setup {
             hasPatterns = in.readBoolean();
             server.addAll(Wire.readTexts(in));
             hookClasses.addAll(Wire.readTexts(in));
+            ownFiles.addAll(Wire.readTexts(in));
+            patchedSites = Wire.readText(in);
+            patchedPackages.addAll(Wire.readTexts(in));
         }
     }
 }

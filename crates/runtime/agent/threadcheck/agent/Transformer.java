@@ -8,9 +8,6 @@ import java.security.AccessController;
 import java.security.CodeSource;
 import java.security.PrivilegedAction;
 import java.security.ProtectionDomain;
-import threadcheck.events.Detectors;
-import threadcheck.events.Quiet;
-import threadcheck.events.Sites;
 import threadcheck.runtime.Loading;
 
 /** Trades each class that is loaded with a server. */
@@ -19,12 +16,16 @@ public final class Transformer implements ClassFileTransformer {
     private static final String[] LEFT_ALONE = {
         "com/sun/proxy/", "jdk/internal/", "jdk/proxy", "net/bytebuddy/", "org/jacoco/", "sun/reflect/", "threadcheck/",
     };
+    /** The runtime's checks get events, and the rest of this jar does not. */
+    private static final String[] OURS = {
+        "threadcheck/agent/", "threadcheck/events/", "threadcheck/explore/", "threadcheck/scheduler/", "threadcheck/vm/",
+    };
     private static final long LONGEST_START_MILLISECONDS = 60_000;
 
     private final Host host;
     private final Locations locations;
     private final Servers servers;
-    private final Detection detection;
+    private final Observer observer;
     /** The JDK's other loader. The first is null. */
     private final ClassLoader platform = platformLoader();
     /** Whether a pattern may make a class own code wherever it comes from. */
@@ -34,9 +35,11 @@ public final class Transformer implements ClassFileTransformer {
 
     private Transformer(Instrumentation instrumentation, Setup setup, Host host) {
         this.host = host;
-        locations = new Locations(setup.folder);
+        locations = new Locations(setup.folder, setup.ownFiles);
         servers = new Servers(setup.server, host);
-        detection = new Detection(instrumentation, servers, setup, platform);
+        observer = setup.patchedSites.isEmpty()
+                ? new Detection(instrumentation, servers, setup, platform)
+                : new Scheduling(servers, setup);
         hasPatterns = setup.hasPatterns;
     }
 
@@ -66,7 +69,7 @@ public final class Transformer implements ClassFileTransformer {
 
     private boolean startDetectors() {
         try {
-            return detection.start();
+            return observer.start();
         } catch (IOException | RuntimeException failure) {
             fail(failure);
             return false;
@@ -101,20 +104,28 @@ public final class Transformer implements ClassFileTransformer {
 
     /** For a class of the boot loader. */
     static boolean getsNothing(String name) {
-        return name.startsWith("threadcheck/agent/") || name.startsWith("threadcheck/events/");
+        for (String start : OURS) {
+            if (name.startsWith(start)) {
+                return true;
+            }
+        }
+        return false;
     }
 
     @Override
     public byte[] transform(
             ClassLoader source, String name, Class<?> redefined, ProtectionDomain domain, byte[] bytes) {
-        boolean hasEvents = detection.isOn;
+        boolean hasEvents = observer.isOn;
         boolean isOfJdk = source == null || source == platform;
         if (isOfJdk && (!hasEvents || name == null || getsNothing(name))) {
             return null;
         } else if (hasEvents) {
-            Quiet.enter();
+            observer.enter();
         }
         try {
+            if (isOfJdk && !observer.seesJdkClass(name)) {
+                return null;
+            }
             // The program's code is on the stack, and may lack the right to start a process.
             return AccessController.doPrivileged(new PrivilegedAction<byte[]>() {
                 @Override
@@ -124,21 +135,23 @@ public final class Transformer implements ClassFileTransformer {
                     }
                     CodeSource code = domain == null ? null : domain.getCodeSource();
                     Locations.Place place = locations.of(code == null ? null : code.getLocation());
-                    return load(name, redefined, new Request(source, place, bytes));
+                    Request request = new Request(observer.standIn(source), place, bytes);
+                    request.definer = source;
+                    byte[] known = observer.known(request);
+                    return known != null ? known : load(name, redefined, request);
                 }
             });
         } finally {
             if (hasEvents) {
-                Quiet.leave();
+                observer.leave();
             }
         }
     }
 
     private byte[] loadFromJdk(String name, Request request) {
-        detection.see(name);
         if (servers.isExiting()) {
             // Starting a server may need this very class.
-            Detectors.missesOrder();
+            observer.missesEvents();
             return null;
         }
         request.role = Request.Role.JDK;
@@ -148,7 +161,7 @@ public final class Transformer implements ClassFileTransformer {
             return null;
         }
         for (String message : answer.unknown) {
-            Detectors.missesOrder();
+            observer.missesEvents();
             Loading.unknown(message);
         }
         return answer.bytes;
@@ -169,7 +182,7 @@ public final class Transformer implements ClassFileTransformer {
         } else if (place.isOwn && host == Host.MAVEN && isFirstOwnClass()) {
             startDetectorsInMaven();
         }
-        request.getsEvents = detection.isOn;
+        request.getsEvents = observer.isOn;
         request.mayAddMembers = request.getsEvents;
         return request.getsChecks || request.getsEvents ? rewrite(request) : null;
     }
@@ -199,7 +212,7 @@ public final class Transformer implements ClassFileTransformer {
             return earlier.after;
         }
         request.getsChecks &= earlier.after != null;
-        request.getsEvents = detection.isOn;
+        request.getsEvents = observer.isOn;
         request.mayAddMembers = earlier.mayHaveMembers;
         return rewrite(request);
     }
@@ -211,6 +224,11 @@ public final class Transformer implements ClassFileTransformer {
         }
         if (answer.isOwn) {
             tellOfOwn(answer, request);
+        } else if (observer instanceof Scheduling) {
+            // A library that runs unscheduled leaves a gap in the search.
+            for (String message : answer.unknown) {
+                Loading.unknown(message);
+            }
         }
         if (answer.bytes == null || !findsRuntime(request.source, answer)) {
             return null;
@@ -222,12 +240,9 @@ public final class Transformer implements ClassFileTransformer {
 
     private void tellOfOwn(Server.Answer answer, Request request) {
         if (isFirstOwnClass() || host == Host.MAVEN || !answer.unchecked.isEmpty() || !answer.unknown.isEmpty()) {
-            detection.mayHaveMissed = true;
+            observer.mayHaveMissed = true;
         }
         Loading.own(answer.name);
-        if (request.getsEvents) {
-            Detectors.ownCodeIsIn(request.source);
-        }
         if (stubsMocks(request.bytes)) {
             Loading.stubs(answer.name);
         }
@@ -273,23 +288,23 @@ public final class Transformer implements ClassFileTransformer {
 
     /** The sites of a class are numbered from the first that is free, which another thread may take meanwhile. */
     private Server.Answer askWithSites(Server server, Request request) throws IOException {
-        if (request.getsEvents && !Sites.hasRoom()) {
+        if (request.getsEvents && observer.nextSite() < 0) {
             request.getsEvents = false;
             giveUp("so many classes were loaded that the detectors have stopped");
         }
         Server.Answer first = null;
         while (true) {
-            int firstSite = request.getsEvents ? Sites.next() : 0;
+            int firstSite = request.getsEvents ? observer.nextSite() : 0;
             Server.Answer answer = server.rewrite(request, firstSite);
             if (answer.hasAskedLoader) {
-                detection.mayHaveMissed = true;
+                observer.mayHaveMissed = true;
             }
             if (first != null) {
                 // The server tells of some problems only once.
                 answer.unchecked = first.unchecked;
                 answer.unknown = first.unknown;
             }
-            if (answer.sites.length == 0 || Sites.add(firstSite, answer.sites, request.source)) {
+            if (!request.getsEvents || observer.add(request, answer, firstSite)) {
                 return answer;
             }
             first = answer;
@@ -303,8 +318,8 @@ public final class Transformer implements ClassFileTransformer {
     }
 
     private void giveUp(String why) {
-        if (detection.isOn) {
-            Detectors.missesOrder();
+        if (observer.isOn) {
+            observer.missesEvents();
         }
         Loading.unknown(why);
     }

@@ -2,6 +2,7 @@ package threadcheck.events;
 
 import jdk.internal.vm.annotation.DontInline;
 import jdk.internal.vm.annotation.ForceInline;
+import threadcheck.vm.Memory;
 
 /**
  * Compares an access with the earlier ones of its variable, as FastTrack does (Flanagan and Freund, 2009).

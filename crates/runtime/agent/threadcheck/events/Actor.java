@@ -3,6 +3,7 @@ package threadcheck.events;
 import java.util.Arrays;
 import jdk.internal.vm.annotation.DontInline;
 import jdk.internal.vm.annotation.ForceInline;
+import threadcheck.vm.Memory;
 
 /**
  * One thread's state. Only that thread changes it.

@@ -3,6 +3,7 @@ package threadcheck.events;
 import java.lang.reflect.Array;
 import jdk.internal.vm.annotation.DontInline;
 import jdk.internal.vm.annotation.ForceInline;
+import threadcheck.vm.Memory;
 
 /**
  * The hooks that follow an access to an array's element. The words of 64 elements make a {@link Page},

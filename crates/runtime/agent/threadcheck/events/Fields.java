@@ -1,6 +1,7 @@
 package threadcheck.events;
 
 import jdk.internal.vm.annotation.DontInline;
+import threadcheck.vm.Memory;
 
 /** The hooks that follow an access to a plain field. One that repeats an access of the same epoch ends at once. */
 public final class Fields {

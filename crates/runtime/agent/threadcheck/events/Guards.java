@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import jdk.internal.vm.annotation.DontInline;
 import jdk.internal.vm.annotation.ForceInline;
+import threadcheck.vm.Memory;
 
 /** Finds the lock that most accesses to a field hold, as {@code @GuardedBy} would name it. */
 final class Guards {

@@ -1,6 +1,7 @@
 package threadcheck.events;
 
 import jdk.internal.vm.annotation.ForceInline;
+import threadcheck.vm.Memory;
 
 /**
  * Tells from HotSpot's mark word that an object has no identity hash yet, and so is not in the

@@ -3,11 +3,12 @@ package threadcheck.events;
 import java.util.Arrays;
 import jdk.internal.vm.annotation.DontInline;
 import jdk.internal.vm.annotation.ForceInline;
+import threadcheck.vm.Memory;
 
 /** What is known of one class, above all where the fields are that it has gained. It does not keep the class alive. */
 final class Layout {
     /** The crate {@code events} adds the fields with these names. */
-    static final String PREFIX = "threadcheck$";
+    static final String PREFIX = Memory.ADDED_FIELDS;
     private static final String LAST_WRITE = PREFIX + "write";
     private static final String LAST_READ = PREFIX + "read";
     private static final String READERS = PREFIX + "readers";

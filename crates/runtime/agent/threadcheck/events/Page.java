@@ -2,6 +2,7 @@ package threadcheck.events;
 
 import jdk.internal.vm.annotation.DontInline;
 import jdk.internal.vm.annotation.ForceInline;
+import threadcheck.vm.Memory;
 
 /** The words of some variables that are kept outside their object: for each, its last write and then its last read. */
 final class Page {

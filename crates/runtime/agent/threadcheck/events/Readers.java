@@ -2,6 +2,7 @@ package threadcheck.events;
 
 import jdk.internal.vm.annotation.DontInline;
 import jdk.internal.vm.annotation.ForceInline;
+import threadcheck.vm.Memory;
 
 /**
  * The last reads of variables that several threads read in no order. One object's fields, or one page's

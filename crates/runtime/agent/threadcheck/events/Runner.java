@@ -1,6 +1,7 @@
 package threadcheck.events;
 
 import threadcheck.runtime.Finding;
+import threadcheck.vm.Memory;
 
 /** How a report names a thread. It does not keep the thread alive. */
 final class Runner {

@@ -2,6 +2,7 @@ package threadcheck.events;
 
 import java.lang.ref.WeakReference;
 import jdk.internal.vm.annotation.ForceInline;
+import threadcheck.vm.Memory;
 
 /**
  * What is known of one object. It is in a field of the object if its class could be given one, and then

@@ -2,15 +2,10 @@ package threadcheck.events;
 
 import java.lang.ref.WeakReference;
 import threadcheck.runtime.Finding;
+import threadcheck.vm.SiteTable;
 
 /** One place at which a class calls a hook. */
 final class Site {
-    /** The crate {@code events} has these flags too. */
-    private static final int WRITES = 1;
-    private static final int IS_OWN = 2;
-    private static final int IS_ACCEPTED = 4;
-    private static final int IS_STATIC = 8;
-
     final int number;
     final StackTraceElement frame;
     final boolean writes;
@@ -38,12 +33,13 @@ final class Site {
     /** Whether the blocking detector has been told that this call is in a loop. */
     volatile boolean isNotedAsLoop;
 
-    Site(int number, SiteTable table, int[] record) {
+    Site(int number, SiteTable table) {
+        int[] record = table.record(number);
         this.number = number;
-        writes = (record[0] & WRITES) != 0;
-        isOwn = (record[0] & IS_OWN) != 0;
-        isAccepted = (record[0] & IS_ACCEPTED) != 0;
-        isStatic = (record[0] & IS_STATIC) != 0;
+        writes = (record[0] & SiteTable.WRITES) != 0;
+        isOwn = (record[0] & SiteTable.IS_OWN) != 0;
+        isAccepted = (record[0] & SiteTable.IS_ACCEPTED) != 0;
+        isStatic = (record[0] & SiteTable.IS_STATIC) != 0;
         String source = table.text(1).isEmpty() ? null : table.text(1);
         int line = record[2] == 0 ? -1 : record[2];
         frame = new StackTraceElement(table.text(0).replace('/', '.'), table.text(record[1]), source, line);

@@ -3,6 +3,7 @@ package threadcheck.events;
 import java.util.Arrays;
 import jdk.internal.vm.annotation.DontInline;
 import jdk.internal.vm.annotation.ForceInline;
+import threadcheck.vm.SiteTable;
 
 /**
  * All sites, by the numbers that rewritten code passes. A hook that has to be fast reads one of the arrays
@@ -80,7 +81,7 @@ public final class Sites {
         Actor actor = Actor.current();
         actor.quiet++;
         try {
-            Site site = tableOf(number).decode(number);
+            Site site = new Site(number, tableOf(number));
             LOCK.lock();
             decoded[number] = decoded[number] != null ? decoded[number] : site;
             LOCK.state = 0;

@@ -1,5 +1,7 @@
 package threadcheck.events;
 
+import threadcheck.vm.Memory;
+
 /**
  * A lock for a few instructions. A monitor could unmount a virtual thread in the middle of a hook.
  * It is released by setting {@link #state} to 0, which unlike a call cannot overflow the stack.

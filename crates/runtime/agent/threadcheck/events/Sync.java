@@ -1,6 +1,7 @@
 package threadcheck.events;
 
 import jdk.internal.vm.annotation.DontInline;
+import threadcheck.vm.Memory;
 
 /**
  * The hooks for all that orders threads without a monitor. A release is told before it happens and an acquire

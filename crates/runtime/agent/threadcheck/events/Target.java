@@ -1,5 +1,7 @@
 package threadcheck.events;
 
+import threadcheck.vm.Memory;
+
 /** The class and the field that a site uses, as this JVM has laid them out. */
 final class Target {
     /** The shadow of the declaring class. If that was not found, it refers to nothing, and nothing is checked. */

@@ -2,6 +2,7 @@ package threadcheck.events;
 
 import java.util.LinkedHashMap;
 import jdk.internal.vm.annotation.DontInline;
+import threadcheck.vm.Memory;
 
 /**
  * The hooks at own code's calls on the JDK's objects that are not safe for threads. Such an object, with its

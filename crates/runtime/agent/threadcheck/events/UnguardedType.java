@@ -6,6 +6,7 @@ import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
 import java.util.TreeSet;
+import threadcheck.vm.Memory;
 
 /** A class of the JDK's that is not safe for threads, or a view or an iterator of one. */
 final class UnguardedType {

@@ -1,5 +1,7 @@
 package threadcheck.events;
 
+import threadcheck.vm.Memory;
+
 /** A field or an element, known by its offset in its object, as {@code Unsafe} knows it. */
 final class Variable {
     private static final int RELEASED = Memory.offset(Variable.class, "released");

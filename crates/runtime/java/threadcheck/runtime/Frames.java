@@ -36,7 +36,8 @@ final class Frames {
     }
 
     static boolean isOurs(String type, String method) {
-        return type.startsWith("threadcheck.runtime.") || type.startsWith(HOOKS) || method.startsWith("threadcheck$");
+        return type.startsWith("threadcheck.runtime.") || type.startsWith(HOOKS) || method.startsWith("threadcheck$")
+                || type.startsWith("threadcheck.scheduler.") || type.startsWith("threadcheck.explore.");
     }
 
     /** These frames change as the JVM warms up, and would make one caller look like several. */

@@ -15,6 +15,8 @@ public final class Loading {
     private static final Set<String> OWN = ConcurrentHashMap.newKeySet();
     private static final Set<String> STUBBERS = ConcurrentHashMap.newKeySet();
     private static final Set<String> TOLD = ConcurrentHashMap.newKeySet();
+    /** What the runtime has warned of. */
+    static final Set<String> WARNED = ConcurrentHashMap.newKeySet();
     private static final AtomicLong IN_LIBRARIES = new AtomicLong();
     private static volatile boolean hasAgent;
 
@@ -73,6 +75,13 @@ public final class Loading {
                 System.err.println("threadcheck: error: " + Text.printable(message));
             }
         }
+    }
+
+    /** All that has been left out or has gone wrong so far. */
+    public static List<String> problems() {
+        List<String> problems = new ArrayList<>(TOLD);
+        problems.addAll(WARNED);
+        return problems;
     }
 
     /** Runs a task when the JVM exits. */

@@ -5,14 +5,11 @@ import java.util.ArrayList;
 import java.util.Deque;
 import java.util.Iterator;
 import java.util.List;
-import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 import threadcheck.ViolationError;
 
 /** Decides whether a failed check is a violation, and acts on it as the mode says. */
 final class Reporter {
-    private static final Set<String> WARNED = ConcurrentHashMap.newKeySet();
     /** The latest reports at a call site, newest first, which the callee's own checks must not repeat. */
     private static final Deque<Report> CALLS = new ArrayDeque<>();
     private static final int MOST_CALLS = 256;
@@ -60,14 +57,9 @@ final class Reporter {
         }
     }
 
-    /** The scheduler of {@code explore} calls this by reflection. */
-    static List<String> warnings() {
-        return new ArrayList<>(WARNED);
-    }
-
     /** Says once that something cannot be checked. */
     static void warn(String message) {
-        if (WARNED.add(message)) {
+        if (Loading.WARNED.add(message)) {
             System.err.println("threadcheck: warning: " + Text.printable(message));
             Settings.LOG.warning(message);
         }

@@ -7,30 +7,26 @@ import java.io.FileInputStream;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.PrintStream;
+import java.nio.ByteBuffer;
+import java.nio.IntBuffer;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayDeque;
-import java.util.Arrays;
 import java.util.Deque;
-import java.util.LinkedHashMap;
 import java.util.Map;
-import java.util.StringJoiner;
-import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.LinkedBlockingQueue;
 
 /** Talks to threadcheck: lists of byte strings come in on stdin, and lines of JSON go out. */
 final class Channel {
     private static final DataInputStream IN =
             new DataInputStream(new BufferedInputStream(new FileInputStream(FileDescriptor.in)));
     private static final PrintStream OUT = new PrintStream(new FileOutputStream(FileDescriptor.out));
-    private static volatile CompletableFuture<Message> answer;
+    private static final BlockingQueue<Message> JOBS = new LinkedBlockingQueue<>();
 
     private Channel() {}
 
     static final class Message {
         private final Deque<byte[]> parts = new ArrayDeque<>();
-
-        boolean hasMore() {
-            return !parts.isEmpty();
-        }
 
         byte[] bytes() {
             return parts.remove();
@@ -47,70 +43,87 @@ final class Channel {
         /** A count, and that many texts. */
         String[] texts() {
             String[] texts = new String[number()];
-            Arrays.setAll(texts, index -> text());
+            for (int at = 0; at < texts.length; at++) {
+                texts[at] = text();
+            }
             return texts;
+        }
+
+        int[] numbers() {
+            IntBuffer buffer = ByteBuffer.wrap(bytes()).asIntBuffer();
+            int[] numbers = new int[buffer.remaining()];
+            buffer.get(numbers);
+            return numbers;
         }
     }
 
     /** The end of stdin means that threadcheck has gone, however it ended. */
     static void listen() {
-        new Thread(() -> {
-            try {
-                while (true) {
-                    Message message = new Message();
-                    for (int count = IN.readInt(); count > 0; count--) {
-                        message.parts.add(new byte[IN.readInt()]);
-                        IN.readFully(message.parts.getLast());
+        Thread listener = new Thread(Thread.currentThread().getThreadGroup().getParent(), "threadcheck-channel") {
+            @Override
+            public void run() {
+                try {
+                    while (true) {
+                        Message message = new Message();
+                        for (int count = IN.readInt(); count > 0; count--) {
+                            message.parts.add(new byte[IN.readInt()]);
+                            IN.readFully(message.parts.getLast());
+                        }
+                        JOBS.add(message);
                     }
-                    answer.complete(message);
+                } catch (IOException gone) {
+                    Runtime.getRuntime().halt(1);
                 }
-            } catch (IOException gone) {
-                Runtime.getRuntime().halt(1);
             }
-        }, "threadcheck-channel").start();
+        };
+        listener.setDaemon(true);
+        listener.start();
     }
 
-    static synchronized Message ask(String kind, Object about) {
-        answer = new CompletableFuture<>();
-        send(kind, about);
-        return answer.join();
-    }
-
-    static boolean isWaiting() {
-        return !answer.isDone();
+    static Message next() throws InterruptedException {
+        return JOBS.take();
     }
 
     /** The JVM writes warnings to stdout too, so each line is marked. */
-    static void send(String kind, Object content) {
-        OUT.print("\nthreadcheck " + json(object(kind, content)) + "\n");
+    static void send(Object content) {
+        StringBuilder line = new StringBuilder("\nthreadcheck ");
+        write(content, line);
+        byte[] bytes = line.append('\n').toString().getBytes(StandardCharsets.UTF_8);
+        OUT.write(bytes, 0, bytes.length);
     }
 
-    static Map<String, Object> object(Object... namesAndValues) {
-        Map<String, Object> object = new LinkedHashMap<>();
-        for (int at = 0; at < namesAndValues.length; at += 2) {
-            object.put((String) namesAndValues[at], namesAndValues[at + 1]);
-        }
-        return object;
-    }
-
-    private static String json(Object value) {
+    private static void write(Object value, StringBuilder json) {
         if (value instanceof Map) {
-            StringJoiner text = new StringJoiner(",", "{", "}");
-            ((Map<?, ?>) value).forEach((name, inner) -> text.add(json(name) + ":" + json(inner)));
-            return text.toString();
-        } else if (value instanceof Iterable) {
-            StringJoiner text = new StringJoiner(",", "[", "]");
-            ((Iterable<?>) value).forEach(inner -> text.add(json(inner)));
-            return text.toString();
-        } else if (value instanceof String) {
-            StringBuilder text = new StringBuilder("\"");
-            // The trip through UTF-8 replaces a lone surrogate, which JSON's readers refuse.
-            for (char c : new String(((String) value).getBytes(StandardCharsets.UTF_8), StandardCharsets.UTF_8)
-                    .toCharArray()) {
-                text.append(c < ' ' || c > '~' || c == '"' || c == '\\' ? String.format("\\u%04x", (int) c) : c);
+            json.append('{');
+            for (Map.Entry<?, ?> entry : ((Map<?, ?>) value).entrySet()) {
+                write(entry.getKey(), separated(json));
+                write(entry.getValue(), json.append(':'));
             }
-            return text + "\"";
+            json.append('}');
+        } else if (value instanceof Iterable) {
+            json.append('[');
+            for (Object element : (Iterable<?>) value) {
+                write(element, separated(json));
+            }
+            json.append(']');
+        } else if (value instanceof String) {
+            // UTF-8 has no lone surrogate, which JSON's readers refuse, so the encoder replaces it.
+            json.append('"');
+            for (char c : ((String) value).toCharArray()) {
+                if (c < ' ' || c == '"' || c == '\\') {
+                    json.append("\\u").append(Integer.toHexString(0x10000 + c), 1, 5);
+                } else {
+                    json.append(c);
+                }
+            }
+            json.append('"');
+        } else {
+            json.append(value);
         }
-        return String.valueOf(value);
+    }
+
+    private static StringBuilder separated(StringBuilder json) {
+        char last = json.charAt(json.length() - 1);
+        return last == '{' || last == '[' ? json : json.append(',');
     }
 }

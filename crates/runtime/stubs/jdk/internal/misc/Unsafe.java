@@ -14,6 +14,15 @@ public abstract class Unsafe {
     public native boolean compareAndSetObject(Object base, long offset, Object expected, Object value);
     public native boolean compareAndSetReference(Object base, long offset, Object expected, Object value);
     public native boolean compareAndSetInt(Object base, long offset, int expected, int value);
+    public native byte getByte(Object base, long offset);
+    public native void putByte(Object base, long offset, byte value);
+    public native void putInt(Object base, long offset, int value);
+    public native void putObject(Object base, long offset, Object value);
+    public native void park(boolean isAbsolute, long time);
+    public native void unpark(Object thread);
+    public native boolean shouldBeInitialized(Class<?> type);
+    public native void putReference(Object base, long offset, Object value);
+    public native boolean compareAndSetLong(Object base, long offset, long expected, long value);
     public native long objectFieldOffset(Class<?> type, String name);
     public native long objectFieldOffset(Field field);
     public native long staticFieldOffset(Field field);

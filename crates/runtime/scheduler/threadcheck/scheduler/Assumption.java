@@ -1,0 +1,17 @@
+package threadcheck.scheduler;
+
+/** What a search has taken for granted. The crate {@code explore} has the words for each. */
+enum Assumption {
+    COLLECTOR,
+    EXPIRIES,
+    IDENTITIES,
+    INITIALISERS,
+    LIBRARY_CHANCE,
+    LIBRARY_RACES,
+    PRINTING,
+    PROCESSORS,
+    RACES,
+    TIMEOUTS,
+    WAKEUPS,
+    WATCHDOGS,
+}

@@ -1,0 +1,48 @@
+package threadcheck.scheduler;
+
+/** The hooks for what the scheduler does not control. After any of it, a search without a finding is not "safe". */
+public final class Outside {
+    private Outside() {}
+
+    private static void note(String reason, boolean voidsFailures) {
+        Actor me = Actor.current();
+        if (me != null && me.isCalledByProgram()) {
+            me.run.doubt(reason, me);
+            me.spins.effect();
+            me.run.failures.mayBeOurs |= voidsFailures;
+        }
+    }
+
+    /** On entry to a method that changes a file, which the next schedule then finds changed. */
+    public static void writesFile() {
+        note("the program writes files, which are neither scheduled nor reset", false);
+    }
+
+    /** On entry to a method that opens a socket, starts a process, or asks for what goes on in real time. */
+    public static void waitsForIt() {
+        note("the program depends on something that runs in real time, such as a socket, a process or the garbage"
+                + " collector", true);
+    }
+
+    /** On entry to a method after which accesses may go unseen. */
+    public static void escapes() {
+        note("the program uses native code, AWT or a method handle for a field, which is not scheduled", false);
+    }
+
+    /** Before the program looks at a weak or soft reference. */
+    public static void looksAtReference() {
+        Actor me = Actor.current();
+        if (me != null && me.isCalledByProgram()) {
+            me.run.assume(Assumption.COLLECTOR);
+        }
+    }
+
+    /** Why the search is not complete, if own code has run on a thread of the JVM's. */
+    static volatile String foreignThread;
+
+    static void noteForeignThread(Site site) {
+        if (foreignThread == null) {
+            foreignThread = "own code runs on a thread that is not scheduled, such as a finaliser" + Stacks.at(site.frame);
+        }
+    }
+}
