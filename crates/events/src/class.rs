@@ -10,10 +10,10 @@ use crate::{Detectors, Role};
 use rustc_hash::FxHashMap;
 use std::cell::{OnceCell, RefCell};
 use threadcheck_flow::Sharing;
-use threadcheck_reader::class::{Bootstrap, ClassFile};
+use threadcheck_reader::class::{Bootstrap, ClassFile, Flags};
 use threadcheck_reader::descriptor::binary_name;
 use threadcheck_reader::{ClassSummary, MemberSummary, Program};
-use threadcheck_synthesizer::{Bridge, Error, Probe, Probed, bridge};
+use threadcheck_synthesizer::{Bridge, Error, Probe, Probed, add_empty_initialiser, bridge};
 
 /// HotSpot compiles no method with more bytes of code (`HugeMethodLimit`).
 const LONGEST_COMPILED: usize = 8000;
@@ -101,6 +101,12 @@ impl<'p> Events<'p> {
         if file.pool.classes().any(is_hook) {
             return Ok(None);
         }
+        if self.lacks_initialiser(subject) {
+            let bytes = add_empty_initialiser(file)?;
+            let file = &ClassFile::parse(&bytes)?;
+            let summary = &ClassSummary::read(file, subject.summary.origin, String::new())?;
+            return self.add(&Subject { file, summary, ..*subject });
+        }
         let may_bridge = subject.may_add_members
             && match subject.role {
                 Role::Own => self.detectors.races || self.detectors.schedules,
@@ -119,6 +125,16 @@ impl<'p> Events<'p> {
         let file = &ClassFile::parse(&bytes)?;
         let summary = &ClassSummary::read(file, subject.summary.origin, String::new())?;
         self.add_what_fits(&Subject { file, summary, ..*subject }, &bridges)
+    }
+
+    /// The scheduler saves the static fields of a class when its initialiser ends.
+    fn lacks_initialiser(&self, Subject { summary, role, may_add_members, .. }: &Subject<'_, '_>) -> bool {
+        let can_change = |field: &MemberSummary| field.is_static() && !field.flags.any(Flags::FINAL);
+        self.detectors.schedules
+            && *may_add_members
+            && matches!(role, Role::Own | Role::Library)
+            && summary.fields.iter().any(can_change)
+            && summary.method_index("<clinit>", "()V").is_none()
     }
 
     fn add_what_fits(

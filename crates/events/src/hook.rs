@@ -33,6 +33,7 @@ pub(crate) enum Hooks {
     Access,
     Calls,
     Chance,
+    Chores,
     Failures,
     Identities,
     Initialisers,
@@ -48,7 +49,7 @@ pub(crate) enum Hooks {
     Waits,
 }
 
-const CLASSES: [(Hooks, &str); 25] = [
+const CLASSES: [(Hooks, &str); 26] = [
     (Hooks::Blocking, "threadcheck/events/Blocking"),
     (Hooks::Classes, "threadcheck/events/Classes"),
     (Hooks::Elements, "threadcheck/events/Elements"),
@@ -61,6 +62,7 @@ const CLASSES: [(Hooks, &str); 25] = [
     (Hooks::Access, "threadcheck/scheduler/Access"),
     (Hooks::Calls, "threadcheck/scheduler/Calls"),
     (Hooks::Chance, "threadcheck/scheduler/Chance"),
+    (Hooks::Chores, "threadcheck/scheduler/Chores"),
     (Hooks::Failures, "threadcheck/scheduler/Failures"),
     (Hooks::Identities, "threadcheck/scheduler/Identities"),
     (Hooks::Initialisers, "threadcheck/scheduler/Initialisers"),

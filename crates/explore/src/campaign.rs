@@ -296,7 +296,7 @@ impl<'c, 'l> Campaign<'c, 'l> {
             },
             work,
             facts: &self.facts,
-            steps: &self.search.steps(),
+            steps: &self.search.steps(matches!(part, Part::Samples(..))),
             shard: self.shard,
             most_schedules,
             slice: if self.is_warming_shard() {
@@ -322,11 +322,15 @@ impl<'c, 'l> Campaign<'c, 'l> {
         };
         (self.search.progress)(reply.schedules);
         self.outcome.add(&mut reply);
+        if !self.experience.contains_key(&lane) {
+            let core = self.lanes.iter().position(|&known| known == lane).unwrap_or(0);
+            self.jvms.pin(lane, &reply.thread, core);
+        }
         *self.experience.entry(lane).or_default() += reply.schedules;
         self.draws_on_chance |= reply.draws_on_chance;
         for mut failure in std::mem::take(&mut reply.failures) {
             failure.schedule.facts.clone_from(&facts);
-            failure.schedule.steps = self.search.steps();
+            failure.schedule.steps = self.search.steps(matches!(part, Part::Samples(..)));
             self.failures.offer(failure, self.jvms)?;
         }
         if self.first_failure.is_none() && self.failures.has_candidates() {

@@ -167,6 +167,24 @@ impl<'l> Jvms<'l> {
         self.all[lane] = None;
     }
 
+    /// Keeps the program's threads, of which only one runs at a time, on the core with this number. A switch
+    /// between cores has to wake one up, which takes ten times as long. The compiler's threads stay free.
+    #[cfg(target_os = "linux")]
+    pub(crate) fn pin(&self, lane: Lane, thread: &str, core: usize) {
+        use rustix::thread::{CpuSet, Pid, sched_getaffinity, sched_setaffinity};
+        let Some((jvm, allowed)) = self.all[lane].as_ref().zip(sched_getaffinity(None).ok()) else { return };
+        let is_its_own = PathBuf::from(format!("/proc/{}/task/{thread}", jvm.process.id())).exists();
+        let Some(thread) = thread.parse().ok().and_then(Pid::from_raw).filter(|_| is_its_own) else { return };
+        let cores = Vec::from_iter((0..CpuSet::MAX_CPU).filter(|&core| allowed.is_set(core)));
+        let mut one = CpuSet::new();
+        // Other runs at the same time are likely to start at another.
+        one.set(cores[(std::process::id() as usize + core) % cores.len()]);
+        _ = sched_setaffinity(Some(thread), &one);
+    }
+
+    #[cfg(not(target_os = "linux"))]
+    pub(crate) fn pin(&self, _: Lane, _: &str, _: usize) {}
+
     pub(crate) fn send(&mut self, lane: Lane, job: &[u8]) {
         if let Some(jvm) = &mut self.all[lane] {
             // A write fails only if the JVM has ended, which `receive` tells.

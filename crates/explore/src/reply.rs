@@ -32,6 +32,8 @@ pub(crate) struct Reply {
     pub(crate) tests: Vec<(String, String, bool)>,
     pub(crate) skipped: Option<String>,
     pub(crate) problem: Option<String>,
+    /// The system's number for the thread from which all the program's threads descend, if it is one.
+    pub(crate) thread: String,
     /// The scheduler's own stack trace.
     pub(crate) crash: Option<String>,
 }
@@ -46,6 +48,7 @@ pub(crate) enum Assumption {
     LeftOver,
     LibraryChance,
     LibraryRaces,
+    Pools,
     Printing,
     Processors,
     Races,

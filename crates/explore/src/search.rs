@@ -21,6 +21,8 @@ pub struct Reductions {
     pub races: bool,
     /// A call on a lock, a latch or a semaphore is one step.
     pub locks: bool,
+    /// In the complete search, so is a pool's bookkeeping from one wait or task to the next.
+    pub pools: bool,
     pub sleep: bool,
     pub dynamic: bool,
 }
@@ -49,8 +51,8 @@ impl Search<'_> {
     }
 
     /// The switches that decide what a step is.
-    pub(crate) fn steps(&self) -> Vec<String> {
-        let switches = [("locks", self.reductions.locks), ("every-access", !self.reductions.races)];
+    pub(crate) fn steps(&self, is_random: bool) -> Vec<String> {
+        let switches = [("locks", self.reductions.locks), ("pools", self.reductions.pools && !is_random), ("every-access", !self.reductions.races)];
         switches.iter().filter(|(_, is_on)| *is_on).map(|(name, _)| (*name).into()).collect()
     }
 
@@ -134,7 +136,7 @@ impl Search<'_> {
             let job = Job {
                 work: Work::Replay(Vec::new(), Vec::new()),
                 facts: &facts,
-                steps: &self.steps(),
+                steps: &self.steps(false),
                 variant: 0,
                 shard: (1, 1),
                 most_schedules: 1,

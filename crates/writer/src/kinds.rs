@@ -60,6 +60,7 @@ struct Keys {
     summary: Option<IgnoredAny>,
     runs: Option<IgnoredAny>,
     choices: Option<IgnoredAny>,
+    turns: Option<IgnoredAny>,
     guesses: Option<IgnoredAny>,
 }
 
@@ -113,7 +114,7 @@ impl Kind {
         match serde_json::from_reader(file).ok()? {
             Keys { summary: Some(_), .. } | Keys { runs: Some(_), .. } => Some(Self::Report),
             Keys { command: Some(command), .. } => Some(Self::Baseline(command)),
-            Keys { choices: Some(_), .. } => Some(Self::Schedule),
+            Keys { choices: Some(_), .. } | Keys { turns: Some(_), .. } => Some(Self::Schedule),
             Keys { guesses: Some(_), .. } => Some(Self::ProofCache),
             _ => None,
         }

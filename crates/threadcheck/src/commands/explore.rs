@@ -20,6 +20,7 @@ enum Reduction {
     Ample,
     Races,
     Locks,
+    Pools,
     Sleep,
     Dynamic,
 }
@@ -64,7 +65,7 @@ pub(crate) struct Arguments {
         long,
         hide = true,
         value_delimiter = ',',
-        default_value = "ample,races,locks,sleep,dynamic"
+        default_value = "ample,races,locks,pools,sleep,dynamic"
     )]
     reductions: Vec<Reduction>,
     /// Search only part I of N; the program is safe if all N are
@@ -172,6 +173,7 @@ pub(crate) fn run(arguments: &Arguments, job: &Job) -> Result<Status, Stop> {
             ample: uses(Reduction::Ample),
             races: uses(Reduction::Races),
             locks: arguments.reductions.contains(&Reduction::Locks),
+            pools: uses(Reduction::Pools),
             sleep: uses(Reduction::Sleep),
             dynamic: uses(Reduction::Dynamic),
         },

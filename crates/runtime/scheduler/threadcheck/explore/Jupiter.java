@@ -29,9 +29,20 @@ final class Jupiter extends Subject implements InvocationHandler {
     private Object engine;
     private Object configuration;
     private Object selector;
+    private JupiterSettings settings;
+    /** Whether the engine has run the test, and has not skipped it. */
+    private boolean hasRun;
+    /** Null if the test needs the engine. */
+    private PlainJupiter plain;
+    private ClassLoader plainLoader;
 
     @Override
     public void run(ClassLoader loader) throws Throwable {
+        if (hasRun && !needsFramework && findPlain(loader)) {
+            plain.run();
+            skipped = plain.skipped;
+            return;
+        }
         Object request;
         Silence.beginUnscheduled();
         try {
@@ -46,6 +57,20 @@ final class Jupiter extends Subject implements InvocationHandler {
         skipped = null;
         if (request != null) {
             call(ENGINE, engine, "execute", request);
+            hasRun = skipped == null;
+        }
+    }
+
+    private boolean findPlain(ClassLoader loader) throws Throwable {
+        Silence.beginUnscheduled();
+        try {
+            if (loader != plainLoader && id.matches("[^/]*/\\[class:[^/]*/\\[method:[^/]*") && settings.arePlain()) {
+                plain = PlainJupiter.of(Class.forName(className, false, loader), method);
+            }
+            plainLoader = loader;
+            return plain != null;
+        } finally {
+            Silence.endUnscheduled();
         }
     }
 
@@ -53,7 +78,8 @@ final class Jupiter extends Subject implements InvocationHandler {
     private Object prepare(ClassLoader loader) throws Throwable {
         if (engine == null) {
             engine = Reflection.type("org.junit.jupiter.engine.JupiterTestEngine").getConstructor().newInstance();
-            configuration = proxy(Reflection.type(PLATFORM + "ConfigurationParameters"), new JupiterSettings(loader));
+            settings = new JupiterSettings(loader);
+            configuration = proxy(Reflection.type(PLATFORM + "ConfigurationParameters"), settings);
         }
         String selectors = PLATFORM + "discovery.DiscoverySelectors";
         selector = id.isEmpty()

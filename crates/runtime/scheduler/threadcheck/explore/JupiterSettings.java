@@ -25,6 +25,12 @@ final class JupiterSettings implements InvocationHandler {
         all.put("junit.jupiter.execution.timeout.mode", "disabled");
     }
 
+    /** Whether nothing is added to a test that its class does not show. */
+    boolean arePlain() {
+        return !all.containsKey("junit.jupiter.extensions.autodetection.enabled")
+                && !all.containsKey("junit.jupiter.testinstance.lifecycle.default");
+    }
+
     @Override
     public Object invoke(Object self, Method called, Object[] given) throws ReflectiveOperationException {
         Silence.beginUnscheduled();

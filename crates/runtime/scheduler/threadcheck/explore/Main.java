@@ -32,8 +32,12 @@ public final class Main {
             Failures.onViolation = new Violations();
             Explorer.takeOverJvm();
             URL[] path = classPath();
+            // On Linux this link ends in the thread's number, by which threadcheck keeps it on one core.
+            String thread = new File("/proc/thread-self").getCanonicalFile().getName();
             while (true) {
-                Channel.send(perform(Channel.next(), path));
+                Map<String, Object> result = perform(Channel.next(), path);
+                result.put("thread", thread);
+                Channel.send(result);
             }
         } catch (Throwable failure) {
             StringWriter text = new StringWriter();
@@ -59,6 +63,7 @@ public final class Main {
         }
         Options options = readOptions(job);
         options.program = subject;
+        subject.needsFramework = options.explains;
         options.isTest = subject.isTest();
         options.path = path;
         Explorer explorer = new Explorer(options);
@@ -92,6 +97,7 @@ public final class Main {
         options.hasSleepSets = switches.contains("sleep");
         options.isDynamic = switches.contains("dynamic");
         options.hasAtomicLocks = switches.contains("locks");
+        options.hasAtomicChores = switches.contains("pools");
         options.stopsAtEveryAccess = switches.contains("every-access");
         options.outputs = switches.contains("outputs");
         options.races = switches.contains("races");

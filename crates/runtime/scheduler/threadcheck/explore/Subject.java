@@ -14,6 +14,8 @@ abstract class Subject implements Options.Program {
     /** How the framework names the test, or "" for the listing. For a plain method it is its descriptor. */
     String id;
     String[] arguments;
+    /** Whether the test has to run as it does in a build, with no shortcut. */
+    boolean needsFramework;
 
     /** For each test that was found, its name, its id, and whether it has to run to show the tests that it holds. */
     final List<List<Object>> tests = new ArrayList<>();

@@ -28,6 +28,8 @@ final class Actor {
     /** The step that it is about to take, and the one that it is in. */
     Step pending;
     Step last;
+    /** The step that started it, or null for the main thread. */
+    Step startedBy;
     int steps;
     /** The steps of other threads that its next one depends on. */
     int[] dependencies = Clocks.ZERO;
@@ -48,6 +50,8 @@ final class Actor {
     int hashesInCall;
     /** The locks and other synchronisers whose methods it is in. */
     Sections.Section section;
+    /** Null unless it is inside a pool. */
+    Chores.Chore chore;
     /** Null unless it is in a static initialiser that runs only once for all schedules. */
     Initialisers.Nest nest;
     /** Its count of effects when it last read the clock, and how often it has done so without another. */
@@ -106,11 +110,24 @@ final class Actor {
         unscheduled++;
         try {
             if (isWatched() || mustStep && run.isWatching || !step.isReady()) {
-                run.schedule(this, step);
+                takeOrMerge(step);
             }
         } finally {
             mustStep = false;
             unscheduled--;
+        }
+    }
+
+    private void takeOrMerge(Step step) {
+        Chores.Chore within = Chores.of(this, step);
+        if (within != null && within.hasStep && !hasYielded && !run.isOver && step.isReady()) {
+            Dependencies.merge(this, step);
+            return;
+        }
+        step.isOpen = within != null;
+        run.schedule(this, step);
+        if (within != null) {
+            within.hasStep = true;
         }
     }
 

@@ -8,6 +8,7 @@ enum Assumption {
     INITIALISERS,
     LIBRARY_CHANCE,
     LIBRARY_RACES,
+    POOLS,
     PRINTING,
     PROCESSORS,
     RACES,

@@ -29,6 +29,14 @@ public final class Chance {
         return mix(mix(mix(me.run.variant) + me.number) + me.calls * 0x10000L + me.hashesInCall++);
     }
 
+    /** When the JDK has seeded the current thread's generator again, as a pool's new worker has it do. */
+    public static void seedsThread() {
+        Actor me = Actor.current();
+        if (me != null) {
+            seedThread(me);
+        }
+    }
+
     static void seedThread(Actor me) {
         me.unscheduled++;
         long seed = mix(mix(me.run.variant) - me.number);

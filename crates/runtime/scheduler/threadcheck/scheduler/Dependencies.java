@@ -10,6 +10,7 @@ final class Dependencies {
     /** Notes that a thread's pending step is taken now. */
     static void record(Execution run, Step step) {
         Actor actor = step.actor;
+        step.before = actor.dependencies;
         // A timeout that waits until no thread can run comes after all else, and before all that follows.
         boolean isBarrier = step.hasExpired && !step.timeout.mayBeEarly;
         if (isBarrier) {
@@ -39,6 +40,25 @@ final class Dependencies {
         if (run.facts.seesWaiting) {
             Lives.noteStep(step);
         }
+    }
+
+    /** Makes a step part of the current one. */
+    static void merge(Actor me, Step step) {
+        Execution run = me.run;
+        run.assumed.add(Assumption.POOLS);
+        run.progress++;
+        step.refresh();
+        for (Step.Touch touch = step.touches, next; touch != null; touch = next) {
+            next = touch.nextOfStep;
+            touch.step = me.last;
+            touch.nextOfStep = null;
+            me.last.add(touch);
+            run.strategy.noteMerged(run, touch);
+            link(touch);
+            run.strategy.noteAdded(run, touch);
+        }
+        me.last.clock = me.dependencies;
+        me.last.time = me.time;
     }
 
     /** The current step has turned out to write one more location. */

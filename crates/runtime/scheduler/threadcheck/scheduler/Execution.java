@@ -206,7 +206,9 @@ final class Execution {
     private Actor pick(Actor me) {
         progress++;
         if (!unborn.isEmpty()) {
-            return unborn.remove(0);
+            Actor child = unborn.remove(0);
+            child.dependencies = Clocks.after(Clocks.ZERO, child.startedBy);
+            return child;
         } else if (isLate || stepCount >= options.mostSteps) {
             if (!isLate) {
                 doubt("a schedule is longer than " + stepCount + " steps (--max-steps)", me);

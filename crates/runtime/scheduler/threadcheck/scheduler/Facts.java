@@ -19,7 +19,7 @@ final class Facts {
     static final String ENDS = "ends ";
     /** A static initialiser takes part in the schedule, so each schedule loads the program again. */
     static final String RELOADS = "reloads";
-    /** The program asks which threads wait, so waiting itself is a step. */
+    /** The program asks which threads wait, or how busy a pool is. So a wait is a step, and a pool can be preempted. */
     static final String SEES_WAITING = "sees-waiting";
 
     final boolean reloads;

@@ -1,5 +1,6 @@
 package threadcheck.scheduler;
 
+import java.io.InvalidClassException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -151,7 +152,10 @@ public final class Failures {
         }
     }
 
-    /** A class that is missing or refused, and memory that runs out, say nothing about the program's threads. */
+    /**
+     * A class that is missing or refused, and memory that runs out, say nothing about the program's threads.
+     * Rewriting changes a class's default {@code serialVersionUID}.
+     */
     private static boolean isOurs(List<Throwable> chain, StackTraceElement[] stack) {
         Throwable root = chain.get(chain.size() - 1);
         boolean isFromInitialiser = root instanceof ExceptionInInitializerError
@@ -162,6 +166,7 @@ public final class Failures {
                 && !(root instanceof InterruptedException || root instanceof NullPointerException && stack.length > 1
                         && !Stacks.isOurs(stack[Math.min(2, stack.length - 1)]) || root instanceof StackOverflowError);
         return root instanceof LinkageError && !isFromInitialiser || isMissing || root instanceof OutOfMemoryError
+                || root instanceof InvalidClassException
                 || isInHook && stack[0].getClassName().startsWith("threadcheck.scheduler.");
     }
 

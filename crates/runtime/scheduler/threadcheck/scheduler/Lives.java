@@ -100,7 +100,7 @@ public final class Lives {
         me.unscheduled++;
         Actor child = me.run.add((Thread) thread);
         child.happened = Clocks.with(me.happened, me.number, me.epoch++);
-        child.dependencies = Clocks.after(me.dependencies, me.last);
+        child.startedBy = me.last;
         child.time = me.time;
         child.caller = me.caller;
         child.isInterrupted = child.thread.isInterrupted();

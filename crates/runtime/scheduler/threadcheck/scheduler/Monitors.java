@@ -251,6 +251,8 @@ public final class Monitors {
         monitor.waiters.add(wake);
         me.unscheduled--;
         monitor.free(me);
+        // `Thread.join` is quiet, and yet lets go of a monitor that the program has taken.
+        me.release(monitor.location);
         me.waitsOn = object;
         try {
             me.take(wake);

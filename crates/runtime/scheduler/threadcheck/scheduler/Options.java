@@ -27,6 +27,8 @@ public final class Options {
     public boolean isDynamic;
     /** Whether a call on a lock, a latch or a semaphore is one step. */
     public boolean hasAtomicLocks;
+    /** Whether a pool's bookkeeping is one step from wait to wait. */
+    public boolean hasAtomicChores;
     /** Whether each plain access in own code is a scheduling point, racy or not. */
     public boolean stopsAtEveryAccess;
     /** Whether what the program prints is kept. */

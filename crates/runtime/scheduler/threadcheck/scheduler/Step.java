@@ -4,7 +4,7 @@ package threadcheck.scheduler;
 class Step {
     /** A step's use of one location. Once the step is taken, it is part of that location's history. */
     static final class Touch {
-        final Step step;
+        Step step;
         final Location location;
         boolean writes;
         /** Whether the step cannot be taken while the location's gate is shut. */
@@ -36,7 +36,12 @@ class Step {
     /** Its touch of its thread's interrupt status, if it clears that. */
     private Touch interrupt;
 
+    /** Whether it takes in the steps that follow it, so that its touches are not yet known. */
+    boolean isOpen;
+
     Actor actor;
+    /** Its thread's {@link Actor#dependencies} before it. */
+    int[] before;
     /** Numbers the thread's own steps from 1. It is 0 until the step is taken. */
     int count;
     /** Its number among the steps of all threads. */
@@ -134,6 +139,11 @@ class Step {
     /** Whether this step is among those that a clock counts. */
     final boolean isIn(int[] counted) {
         return Clocks.get(counted, actor.number) >= count;
+    }
+
+    /** Whether this pending step may conflict with one that is taken. */
+    final boolean mayConflictWith(Step other) {
+        return isOpen && (other.site == null || other.site.role == Role.JDK) || conflictsWith(other);
     }
 
     final boolean conflictsWith(Step other) {

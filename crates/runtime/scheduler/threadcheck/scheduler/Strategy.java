@@ -22,6 +22,9 @@ class Strategy {
     /** Before a step that was picked is recorded. */
     void noteTaken(Execution run, Step step) {}
 
+    /** Before a further touch of the latest step is recorded, whose order with other threads' may differ. */
+    void noteMerged(Execution run, Step.Touch touch) {}
+
     /** The latest step has touched one more location. */
     void noteAdded(Execution run, Step.Touch touch) {}
 

@@ -94,11 +94,11 @@ final class Tree extends Strategy {
         }
         for (int at = 0; at < run.live.size(); at++) {
             Actor actor = run.live.get(at);
-            actor.isAsleep &= !actor.pending.conflictsWith(next.pending);
+            actor.isAsleep &= !actor.pending.mayConflictWith(next.pending);
         }
         for (int at = 0; latest != null && at < latest.marks.length && options.hasSleepSets && !isBarrier; at++) {
             Actor tried = enabled.get(at);
-            tried.isAsleep |= (latest.marks[at] & DONE) != 0 && !tried.pending.conflictsWith(next.pending);
+            tried.isAsleep |= (latest.marks[at] & DONE) != 0 && !tried.pending.mayConflictWith(next.pending);
         }
         return next;
     }
@@ -194,10 +194,17 @@ final class Tree extends Strategy {
     }
 
     @Override
+    void noteMerged(Execution run, Step.Touch touch) {
+        if (depth > repeated && needsSteps(run) && options.isDynamic) {
+            isTooDeep = !Reversals.find(run, touch, touch.step.before, true);
+        }
+    }
+
+    @Override
     void noteAdded(Execution run, Step.Touch touch) {
         for (int at = 0; at < run.live.size(); at++) {
             Actor actor = run.live.get(at);
-            actor.isAsleep = actor.isAsleep && !actor.pending.conflictsWith(touch);
+            actor.isAsleep = actor.isAsleep && !actor.pending.isOpen && !actor.pending.conflictsWith(touch);
         }
     }
 
