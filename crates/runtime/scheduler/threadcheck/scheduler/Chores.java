@@ -1,7 +1,8 @@
 package threadcheck.scheduler;
 
 /**
- * The hooks around a pool's own bookkeeping: taking a task, starting a worker, and shutting down. The complete search
+ * The hooks around the bookkeeping of pools and futures: taking a task, starting a worker, shutting down, and waking
+ * those who wait for a result. The complete search
  * does not preempt a thread in there, as two idle workers alone have thousands of ways to stop. The code is the pool's
  * own, and random schedules do preempt it. So does the complete search if the program asks a pool for its figures.
  */

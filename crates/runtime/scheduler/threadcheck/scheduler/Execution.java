@@ -15,6 +15,8 @@ final class Execution {
     static final int MOST_THREADS = 4000;
     /** After so many steps in a row, a thread lets another run, so that an endless loop hides nothing. */
     static final int FAIR_SHARE = 500;
+    /** A program that has failed may never end. */
+    private static final int STEPS_AFTER_FAILURE = 20_000;
 
     /** A new thread finds its actor through this. */
     static volatile Execution current;
@@ -209,9 +211,11 @@ final class Execution {
             Actor child = unborn.remove(0);
             child.dependencies = Clocks.after(Clocks.ZERO, child.startedBy);
             return child;
-        } else if (isLate || stepCount >= options.mostSteps) {
-            if (!isLate) {
+        } else if (isLate || stepCount >= options.mostSteps || stepCount - failures.firstStep > STEPS_AFTER_FAILURE) {
+            if (stepCount >= options.mostSteps) {
                 doubt("a schedule is longer than " + stepCount + " steps (--max-steps)", me);
+            } else if (!isLate) {
+                unknown.add("a schedule that had failed was not run to its end");
             }
             isCut = true;
             end();

@@ -38,6 +38,8 @@ public final class Failures {
 
     /** By their keys. */
     final Map<String, Failure> all = new LinkedHashMap<>();
+    /** The number of the step in which an exception first ended a thread. */
+    int firstStep = Integer.MAX_VALUE;
     /** Whether the schedule has met something in real time, beside which the virtual clock runs too fast. */
     boolean mayBeOurs;
     /** A thread has died of an exception or called {@code exit}, so others may well be left waiting. */
@@ -121,6 +123,7 @@ public final class Failures {
             return null;
         }
         mayHang = true;
+        firstStep = Math.min(firstStep, run.stepCount);
         me.unscheduled += DESCRIBING;
         try {
             List<Throwable> chain = new ArrayList<>();

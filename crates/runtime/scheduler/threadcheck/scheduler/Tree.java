@@ -16,6 +16,7 @@ final class Tree extends Strategy {
 
     /** No tree that is deeper can be searched to its end. */
     private static final int MOST_CHOICES = 20_000;
+    private static final int MOST_STEPS = 100_000;
     /** The top of the tree is split into about so many parts for each shard. */
     private static final int PARTS = 32;
 
@@ -64,12 +65,13 @@ final class Tree extends Strategy {
 
     @Override
     boolean needsSteps(Execution run) {
-        return !isRedundant && !isTooDeep;
+        return !isRedundant && !isTooDeep && run.stepCount <= MOST_STEPS;
     }
 
     @Override
     Actor pick(Execution run, List<Actor> enabled, Actor usual) {
         latest = null;
+        isTooDeep |= run.stepCount > MOST_STEPS && enabled.size() > 1 && !isRedundant;
         if (isRedundant || isTooDeep) {
             return usual;
         }
