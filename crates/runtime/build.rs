@@ -18,7 +18,8 @@ Bundle-Version: VERSION
 Export-Package: threadcheck,threadcheck.junit,threadcheck.monitor,
  threadcheck.monitor.jdk,threadcheck.predicates,threadcheck.runtime,
  threadcheck.verify
-DynamicImport-Package: org.junit.jupiter.api.extension
+DynamicImport-Package: org.junit.jupiter.api,
+ org.junit.jupiter.api.extension
 ";
 
 fn main() -> Result<()> {

@@ -99,7 +99,7 @@ public class Classics {
             if (!bug) cache.computeIfAbsent("key", key -> loads.incrementAndGet());
             else if (!cache.containsKey("key")) cache.put("key", loads.incrementAndGet());
         }
-        void run() throws Exception { together(this::get, this::get, this::get); check(loads.get() == 1); }
+        void run() throws Exception { together(this::get, this::get, () -> { if (bug) get(); }); check(loads.get() == 1); }
     }
 
     static class SpinHidesFailure extends Harness { // finds: ArithmeticException

@@ -9,8 +9,9 @@ import threadcheck.*;
 import threadcheck.predicates.*;
 
 /**
- * What the scheduler models. After `prints:` stand all the outputs of a safe program, after `finds:`
- * what a finding says, and after `unknown:` why there is no verdict.
+ * What the scheduler controls. After `prints:` stand all the outputs of a safe program, after `finds:`
+ * what a finding says, and after `unknown:` why there is no verdict. One that `passes:` has no
+ * finding, and too many schedules for a test.
  */
 public class Features {
     static void print(Object value) { System.out.print(value); }
@@ -73,7 +74,7 @@ public class Features {
         }
     }
 
-    static class ShortAndLongTimeouts extends Harness { // prints: true true false; false true false
+    static class TimeoutsCanExpire extends Harness { // prints: true true false; false true false; false false false
         void run() throws Exception {
             CountDownLatch latch = new CountDownLatch(1);
             start(latch::countDown);
@@ -139,34 +140,34 @@ public class Features {
         void run() throws Exception {
             BlockingQueue<String> direct = new SynchronousQueue<>(), buffer = new LinkedBlockingDeque<>(1);
             start(() -> direct.put("a"));
-            start(() -> direct.put("b"));
-            start(() -> { buffer.put(direct.take()); buffer.put(direct.take()); });
-            print(buffer.take() + buffer.poll(1, TimeUnit.HOURS));
+            String first = direct.take();
+            start(() -> buffer.put(first));
+            start(() -> buffer.put("b"));
+            print(buffer.take() + buffer.take());
         }
     }
 
-    static class Futures extends Harness { // prints: 3 boom cancelled
+    static class Futures extends Harness { // prints: boom cancelled
         void run() throws Exception {
             ExecutorService pool = Executors.newFixedThreadPool(1);
-            int sum = 0;
-            for (Future<Integer> part : pool.invokeAll(Arrays.<Callable<Integer>>asList(() -> 1, () -> 2))) sum += part.get();
-            try { pool.submit(() -> { throw new IllegalStateException("boom"); }).get(); } catch (ExecutionException e) { print(sum + " " + e.getCause().getMessage()); }
+            try { pool.submit(() -> { throw new IllegalStateException("boom"); }).get(); } catch (ExecutionException e) { print(e.getCause().getMessage()); }
             FutureTask<String> blocked = new FutureTask<>(() -> new LinkedBlockingQueue<String>().take());
             pool.execute(blocked);
             blocked.cancel(true);
             pool.shutdown();
-            print(pool.awaitTermination(1, TimeUnit.HOURS) && blocked.isCancelled() ? " cancelled" : " stuck");
+            check(pool.awaitTermination(1, TimeUnit.HOURS) && blocked.isCancelled());
+            print(" cancelled");
         }
     }
 
-    static class Stages extends Harness { // prints: 12 a; 12 b
+    static class Stages extends Harness { // passes:
         int plain;
         void run() throws Exception {
             ExecutorService pool = Executors.newSingleThreadExecutor();
             CompletableFuture<String> first = new CompletableFuture<>();
             CompletableFuture<Integer> left = CompletableFuture.supplyAsync(() -> { first.complete("a"); return plain = 3; });
             CompletableFuture<Integer> right = CompletableFuture.supplyAsync(() -> { first.complete("b"); return 4; }, pool);
-            print(left.thenCombine(right, (a, b) -> plain * b).join() + " " + first.get());
+            check(left.thenCombine(right, (a, b) -> plain * b).join() == 12 && first.isDone());
             pool.shutdownNow();
         }
     }
@@ -232,9 +233,11 @@ public class Features {
         }
     }
 
-    static class RaceInLookUp extends Harness { // finds: data race on LinkedHashMap#1
+    static class RaceInLookUp extends Harness { // finds: data race on LinkedHashMap
         void run() throws Exception {
             Map<String, String> recent = new LinkedHashMap<>(4, 1, true);
+            recent.put("a", "");
+            recent.put("b", "");
             together(() -> recent.get("a"), () -> recent.get("b"));
         }
     }
@@ -259,31 +262,35 @@ public class Features {
 
     static class Endless extends Harness { // unknown: longer than 20000 steps
         volatile long rounds;
-        void run() { start(() -> { }); while (true) rounds++; }
+        void run() { start(() -> rounds++); while (true) rounds++; }
     }
 
-    static class BlocksInTheJdk extends Harness { // unknown: blocks in java.util.concurrent.Exchanger.exchange at Features.java
-        void run() throws Exception { Exchanger<String> meeting = new Exchanger<>(); together(() -> meeting.exchange("a"), () -> meeting.exchange("b")); }
+    static class BlocksInTheJdk extends Harness { // unknown: blocks in java.net.ServerSocket.accept (Features.java
+        void run() throws Exception { new java.net.ServerSocket(0, 1, java.net.InetAddress.getLoopbackAddress()).accept(); }
     }
 
-    static class ThreadOfTheJdk extends Harness { // unknown: a thread that the JDK started by itself
+    static class ThreadOfTheJdk extends Harness { // prints: 1
         static int ran;
-        void run() throws Exception { Executors.newScheduledThreadPool(1).schedule(() -> ran++, 1, TimeUnit.MILLISECONDS).get(); }
+        void run() throws Exception { Executors.newScheduledThreadPool(1).schedule(() -> ran++, 1, TimeUnit.MILLISECONDS).get(); print(ran); }
     }
 
-    static class Chance extends Harness { // unknown: only one result of new java.util.Random()
+    static class Chance extends Harness { // unknown: own code draws random numbers
         void run() { check(new Random().nextInt(1000000) != 1); }
     }
 
-    static class Clock extends Harness { // unknown: only one result of System.nanoTime
+    static class Clock extends Harness { // unknown: own code reads the clock
         void run() throws Exception { long start = System.nanoTime(); Thread.sleep(10); check(System.nanoTime() - start >= 10000000); }
     }
 
-    static class Diverges extends Harness { // unknown: did something else under the same schedule
+    static class Diverges extends Harness { // diverges:
         volatile int value;
         void run() throws Exception {
-            boolean isFirst = System.getProperties().put("seen", "yes") == null;
-            together(() -> { if (isFirst) value = 1; else value = 2; }, () -> value = 3);
+            // A logger's level is not reset.
+            java.util.logging.Logger logger = java.util.logging.Logger.getGlobal();
+            int runs = logger.getLevel() == null ? 0 : logger.getLevel().intValue();
+            logger.setLevel(java.util.logging.Level.parse("" + (runs + 1)));
+            for (int i = 0; i < runs % 11; i++) start(() -> value = 2);
+            together(() -> { value = 1; value = 1; }, () -> { value = 3; value = 3; });
         }
     }
 }

@@ -103,7 +103,7 @@ public class Libraries {
         }
     }
 
-    static class UnequalDemands extends Harness { // unknown: different numbers of permits
+    static class UnequalDemands extends Harness { // finds: deadlock
         final Semaphore permits = new Semaphore(1, true);
         void run() throws Exception { together(() -> permits.acquire(2), () -> { permits.acquire(); permits.release(2); }); }
     }
@@ -120,7 +120,8 @@ public class Libraries {
         final CountDownLatch done = new CountDownLatch(1);
         void run() throws Exception {
             start(() -> { done.await(1, TimeUnit.SECONDS); Thread.sleep(5_000); done.countDown(); });
-            print(done.await(1, TimeUnit.MINUTES));
+            check(done.await(1, TimeUnit.MINUTES));
+            print(true);
         }
     }
 
@@ -129,20 +130,20 @@ public class Libraries {
         void run() throws Exception { together(() -> map.computeIfPresent(1, (key, old) -> 2), map::clear); print(map); }
     }
 
-    static class PoolsQueue extends Harness { // unknown: a pool's queue
+    static class PoolsQueue extends Harness { // prints: 0
         final BlockingQueue<Runnable> queue = new LinkedBlockingQueue<>();
-        void run() { new ThreadPoolExecutor(1, 1, 0, TimeUnit.SECONDS, queue).execute(queue::size); }
+        void run() { new ThreadPoolExecutor(1, 1, 0, TimeUnit.SECONDS, queue).execute(() -> print(queue.size())); }
     }
 
     static class AssertionInAStage extends Harness { // finds: AssertionError
         void run() { CompletableFuture.runAsync(() -> check(false)); }
     }
 
-    static class UnmodelledHandOver extends Harness { // unknown: Phaser
+    static class HandOverInAPhaser extends Harness { // prints: 0; 1
         final Phaser phaser = new Phaser(2);
         int value;
         void run() throws Exception {
-            together(() -> { value = 1; phaser.arrive(); }, () -> { if (phaser.getArrivedParties() == 1) print(value); });
+            together(() -> { value = 1; phaser.arrive(); }, () -> { print(phaser.getArrivedParties() == 1 ? value : 0); });
         }
     }
 }

@@ -29,6 +29,19 @@ public class Workloads {
         void run() throws Exception { together(prints("a", 3), prints("b", 3), prints("c", 2)); }
     }
 
+    /** The same, with so much work in each schedule that further JVMs join in. */
+    static class LongOrders extends Orders {
+        void run() throws Exception { java.math.BigInteger.valueOf(7).pow(100_000); super.run(); }
+    }
+
+    /** Each thread locks and counts in an object of its own, which only the alias analysis knows. */
+    static class Confined extends Harness {
+        static class Tally { volatile int count; synchronized void add() { count++; } }
+        volatile int total;
+        void work() { Tally own = new Tally(); for (int i = 0; i < 200; i++) own.add(); for (int i = 0; i < 5; i++) total = i; }
+        void run() throws Exception { together(this::work, this::work); }
+    }
+
     /** Nothing can be reduced: 12! / (4! 4! 4!) = 34,650 schedules. */
     static class Contended extends Harness {
         final AtomicInteger total = new AtomicInteger();

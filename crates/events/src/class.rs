@@ -128,8 +128,12 @@ impl<'p> Events<'p> {
     }
 
     /// The scheduler saves the static fields of a class when its initialiser ends.
-    fn lacks_initialiser(&self, Subject { summary, role, may_add_members, .. }: &Subject<'_, '_>) -> bool {
-        let can_change = |field: &MemberSummary| field.is_static() && !field.flags.any(Flags::FINAL);
+    fn lacks_initialiser(
+        &self,
+        Subject { summary, role, may_add_members, .. }: &Subject<'_, '_>,
+    ) -> bool {
+        let can_change =
+            |field: &MemberSummary| field.is_static() && !field.flags.any(Flags::FINAL);
         self.detectors.schedules
             && *may_add_members
             && matches!(role, Role::Own | Role::Library)

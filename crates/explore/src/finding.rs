@@ -66,6 +66,9 @@ impl Words {
                 .map(|frame| format!("at {}.{}({})", frame.class, frame.method, frame.short())),
         );
         details.extend(self.interleaving(in_full));
+        if self.needs_delay && kind != Kind::Race {
+            details.push("in this schedule a thread is slower than a sleep or a timeout, as on a busy machine".into());
+        }
 
         // A thread that only joins another is not where a deadlock is.
         let causes = steps.iter().filter(|step| !step.action.starts_with("joins"));

@@ -35,7 +35,8 @@ impl Launch {
 
     fn command(&self) -> io::Result<Command> {
         let home = threadcheck_jdk::home()?;
-        let version = threadcheck_jdk::version(&home).unwrap_or(17);
+        let version = threadcheck_jdk::version(&home)
+            .unwrap_or(if home.join("lib/modules").is_file() { 17 } else { 8 });
         let mut command = Command::new(home.join("bin/java"));
         // Under `threadcheck run`, its agent comes first in this variable, and would take the place of ours.
         let inherited = std::env::var(TOOL_OPTIONS).unwrap_or_default();
@@ -172,9 +173,15 @@ impl<'l> Jvms<'l> {
     #[cfg(target_os = "linux")]
     pub(crate) fn pin(&self, lane: Lane, thread: &str, core: usize) {
         use rustix::thread::{CpuSet, Pid, sched_getaffinity, sched_setaffinity};
-        let Some((jvm, allowed)) = self.all[lane].as_ref().zip(sched_getaffinity(None).ok()) else { return };
-        let is_its_own = PathBuf::from(format!("/proc/{}/task/{thread}", jvm.process.id())).exists();
-        let Some(thread) = thread.parse().ok().and_then(Pid::from_raw).filter(|_| is_its_own) else { return };
+        let Some((jvm, allowed)) = self.all[lane].as_ref().zip(sched_getaffinity(None).ok()) else {
+            return;
+        };
+        let is_its_own =
+            PathBuf::from(format!("/proc/{}/task/{thread}", jvm.process.id())).exists();
+        let Some(thread) = thread.parse().ok().and_then(Pid::from_raw).filter(|_| is_its_own)
+        else {
+            return;
+        };
         let cores = Vec::from_iter((0..CpuSet::MAX_CPU).filter(|&core| allowed.is_set(core)));
         let mut one = CpuSet::new();
         // Other runs at the same time are likely to start at another.

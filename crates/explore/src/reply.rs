@@ -93,6 +93,9 @@ pub(crate) struct Words {
     /// The steps that the failure is about.
     pub(crate) steps: Vec<Step>,
     pub(crate) trace: Vec<Step>,
+    /// Whether a sleep or a timeout has ended while another thread could have run.
+    #[serde(rename = "needsDelay")]
+    pub(crate) needs_delay: bool,
 }
 
 #[derive(Serialize, Deserialize)]

@@ -52,7 +52,11 @@ impl Search<'_> {
 
     /// The switches that decide what a step is.
     pub(crate) fn steps(&self, is_random: bool) -> Vec<String> {
-        let switches = [("locks", self.reductions.locks), ("pools", self.reductions.pools && !is_random), ("every-access", !self.reductions.races)];
+        let switches = [
+            ("locks", self.reductions.locks),
+            ("pools", self.reductions.pools && !is_random),
+            ("every-access", !self.reductions.races),
+        ];
         switches.iter().filter(|(_, is_on)| *is_on).map(|(name, _)| (*name).into()).collect()
     }
 
@@ -79,7 +83,9 @@ impl Search<'_> {
         for message in
             outcomes.iter_mut().flat_map(|outcome| std::mem::take(&mut outcome.unchecked))
         {
-            world.program.diagnostics.report(Diagnostic::unchecked(message));
+            if !world.program.diagnostics.unchecked().contains(&message) {
+                world.program.diagnostics.report(Diagnostic::unchecked(message));
+            }
         }
         Ok(Verdict::new(self, outcomes, start.elapsed(), unreduced))
     }

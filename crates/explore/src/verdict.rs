@@ -214,7 +214,9 @@ impl Verdict {
             Assumption::LibraryRaces => {
                 "data races inside libraries do no harm beyond what an interleaving can show"
             }
-            Assumption::Pools => "a preemption inside the bookkeeping of a pool or a future, which only random schedules try, makes no difference",
+            Assumption::Pools => {
+                "a preemption inside the bookkeeping of a pool or a future, which only random schedules try, makes no difference"
+            }
             Assumption::Printing => "printf holds no lock while it calls toString",
             Assumption::Processors => "there are three processors",
             Assumption::Races => {

@@ -80,7 +80,6 @@ pub enum Fact {
     RenamesThread,
     OfSwingComponent,
     FindsField,
-    ReportsViolation,
 }
 
 #[derive(Clone, Copy, Default)]

@@ -80,13 +80,6 @@ impl<'w> Analysis<'w> {
         (access.instance, access.statement)
     }
 
-    /// All that a thread may access from its start.
-    pub fn whole_future(&self, thread: &Thread) -> Future {
-        let mut spawned = Vec::new();
-        let called = self.called_from(thread.entries.iter().copied(), &mut spawned);
-        self.complete(Set::new(), &called, spawned)
-    }
-
     /// The accesses of the main thread that can come after it has started another.
     pub fn after_first_start(&self) -> Set {
         let main = &self.threads[0];

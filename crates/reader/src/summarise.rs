@@ -34,6 +34,7 @@ impl ClassSummary {
             loader: if origin == Origin::Jdk { Loader::Jdk } else { Loader::Numbered(0) },
             place,
             source: source.transpose()?,
+            major: class.major,
             flags: class.flags,
             superclass: (class.super_class != 0)
                 .then(|| class_name(&class.super_class))

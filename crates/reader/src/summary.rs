@@ -118,6 +118,8 @@ pub struct ClassSummary {
     /// The file or archive entry, for messages.
     pub place: String,
     pub source: Option<String>,
+    /// The major version of the class file.
+    pub major: u16,
     pub flags: Flags,
     pub superclass: Option<String>,
     pub interfaces: Vec<String>,

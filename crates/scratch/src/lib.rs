@@ -20,6 +20,8 @@ use std::sync::{Mutex, MutexGuard, PoisonError, RwLock, RwLockReadGuard};
 struct Listed {
     files: BTreeSet<PathBuf>,
     folders: BTreeSet<PathBuf>,
+    /// Folders that are removed with all that they hold.
+    trees: BTreeSet<PathBuf>,
     processes: BTreeSet<u32>,
     /// The user's own command, which gets the signals while it runs.
     foreground: Option<u32>,
@@ -28,6 +30,7 @@ struct Listed {
 static LISTED: Mutex<Listed> = Mutex::new(Listed {
     files: BTreeSet::new(),
     folders: BTreeSet::new(),
+    trees: BTreeSet::new(),
     processes: BTreeSet::new(),
     foreground: None,
 });
@@ -187,11 +190,28 @@ pub fn run_in_foreground(command: &mut Command) -> io::Result<ExitStatus> {
 
 /// A new folder in the system's temporary folder that only this user can enter. It is removed with all
 /// that it holds when this is dropped.
-pub fn private_folder() -> io::Result<tempfile::TempDir> {
-    let mut builder = tempfile::Builder::new();
-    #[cfg(unix)]
-    builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
-    builder.prefix("threadcheck-").tempdir()
+pub struct PrivateFolder(tempfile::TempDir);
+
+impl PrivateFolder {
+    pub fn create() -> io::Result<Self> {
+        let _delayed = delay_signals();
+        let mut builder = tempfile::Builder::new();
+        #[cfg(unix)]
+        builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
+        let folder = builder.prefix("threadcheck-").tempdir()?;
+        listed().trees.insert(folder.path().into());
+        Ok(Self(folder))
+    }
+
+    pub fn path(&self) -> &Path {
+        self.0.path()
+    }
+}
+
+impl Drop for PrivateFolder {
+    fn drop(&mut self) {
+        listed().trees.remove(self.path());
+    }
 }
 
 /// For a child that ends when its input is closed. Its parent may still need it after a key at the

@@ -61,6 +61,9 @@ fn end(signal: i32) {
     for file in &listed.files {
         _ = std::fs::remove_file(file);
     }
+    for tree in &listed.trees {
+        _ = std::fs::remove_dir_all(tree);
+    }
     remove_empty(&listed.folders);
     _ = signal_hook::low_level::emulate_default_handler(signal);
 }

@@ -30,6 +30,8 @@ pub(crate) fn prepare(
     folder: &Path,
 ) -> Result<Launch, Diagnostic> {
     let patch = patch(folder)?;
+    // A signal would otherwise remove the folder while it is being filled.
+    let _delayed = threadcheck_scratch::delay_signals();
     let inputs = program.inputs.iter().map(|input| absolute(&input.path));
     let agent = Agent {
         file_name: AGENT.into(),

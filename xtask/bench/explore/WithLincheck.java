@@ -1,44 +1,29 @@
-import java.util.concurrent.TimeUnit;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import org.jetbrains.lincheck.Lincheck;
 
 /**
- * Has Lincheck run one of the classic bugs, and prints what came of it. The benchmark generates
- * {@code Cases}, because Lincheck does not instrument a class that is made by reflection.
+ * Has Lincheck run a program until it fails, and writes the failure to the given file. The benchmark
+ * generates {@code Subject}, because Lincheck does not instrument a class that is found by reflection.
  */
 public final class WithLincheck {
-    private static final int SECONDS = 20;
-
     private WithLincheck() {}
 
-    public static void main(String[] args) {
-        Thread limit = new Thread(() -> {
-            try {
-                TimeUnit.SECONDS.sleep(SECONDS);
-            } catch (InterruptedException never) {
-                throw new IllegalStateException(never);
-            }
-            end("out of time");
-        });
-        limit.start();
+    public static void main(String[] args) throws IOException {
         try {
-            Lincheck.runConcurrentTest(() -> run(args[0]));
-            end("nothing");
+            Lincheck.runConcurrentTest(Integer.MAX_VALUE, WithLincheck::run);
         } catch (AssertionError finding) {
-            System.err.println(finding.getMessage());
-            end("finding");
+            Files.writeString(Path.of(args[0]), finding.toString());
         }
+        Runtime.getRuntime().halt(0);
     }
 
-    private static void run(String name) {
+    private static void run() {
         try {
-            Cases.make(name).broken();
+            Subject.run();
         } catch (Exception failure) {
             throw new IllegalStateException(failure);
         }
-    }
-
-    private static void end(String result) {
-        System.out.println("\n" + result);
-        Runtime.getRuntime().halt(0);
     }
 }

@@ -3,6 +3,7 @@
 mod deps;
 mod detectors;
 mod explore;
+mod explorers;
 pub(crate) mod floors;
 mod growth;
 mod loading;
@@ -10,6 +11,7 @@ pub(crate) mod measure;
 mod monitors;
 mod peers;
 mod proofs;
+mod real_tests;
 mod running;
 
 use anyhow::Result;
@@ -40,10 +42,12 @@ pub(crate) enum Part {
     Detectors,
     /// `deps` beside jdeps, JDepend and ArchUnit
     Deps,
-    /// `explore` with each reduction, and with none
+    /// `explore` with each reduction, on one core and two, and on the classic bugs
     Explore,
-    /// `explore` beside Lincheck
-    Lincheck,
+    /// `explore` on bugs of real libraries, beside Fray and Lincheck
+    Bugs,
+    /// `explore` on existing tests of real projects
+    Existing,
     /// `alias` on real applications
     Alias,
     /// Protocols at each level of analysis, beside AspectJ
@@ -144,8 +148,11 @@ pub(crate) fn run(parts: &[Part]) -> Result<()> {
     if wants(Part::Explore) {
         bench.reductions()?;
     }
-    if wants(Part::Lincheck) {
-        bench.beside_lincheck()?;
+    if wants(Part::Bugs) {
+        bench.real_bugs()?;
+    }
+    if wants(Part::Existing) {
+        bench.existing_tests()?;
     }
     if wants(Part::Alias) {
         bench.aliases()?;

@@ -150,7 +150,7 @@ pub(crate) fn run(arguments: &Arguments, job: &Job) -> Result<Status, Stop> {
     pipeline.finish(survey(&rewriter).dump, Describe::Nothing);
     job.stop_on_errors()?;
 
-    let folder = threadcheck_scratch::private_folder()
+    let folder = threadcheck_scratch::PrivateFolder::create()
         .map_err(|why| Diagnostic::error(format!("cannot use the temporary folder: {why}")))?;
     // The server would find by itself only the monitors that are in folders.
     let monitors = pipeline.monitor_names().map(binary_name).collect();

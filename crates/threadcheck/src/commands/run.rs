@@ -58,7 +58,7 @@ pub(crate) fn run(arguments: &Arguments, job: &Job) -> Result<Status, Stop> {
     let agent = arguments.loading.agent(job)?;
     let unwritable =
         |why: io::Error| Diagnostic::error(format!("cannot use the temporary folder: {why}"));
-    let folder = threadcheck_scratch::private_folder().map_err(unwritable)?;
+    let folder = threadcheck_scratch::PrivateFolder::create().map_err(unwritable)?;
     let log = folder.path().join(LOG);
     let here = Path::new(".").canonicalize().unwrap_or_else(|_| ".".into());
     let agent =

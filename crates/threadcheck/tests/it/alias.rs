@@ -112,14 +112,19 @@ fn ample_sets_alone_separate_threads_by_their_actual_objects() {
         .says("Not independent");
     for class in ["One", "Three", "InALoop"] {
         project
-            .threadcheck(&format!("explore classes --main Examples${class} --reductions ample"))
+            .threadcheck(&format!("explore classes --main Examples${class}"))
             .ok()
             .says("in 1 schedule");
     }
+    project.threadcheck("explore classes --main Examples$Two").exits(1).says("data race");
+
+    // Without the analysis, each of the 1,200 uses of an object that is not shared is a step.
+    let line = "explore classes --test Workloads$Confined#fixed --max-steps 100 --time-limit 1";
+    let project = compiled(17, "Workloads");
+    project.threadcheck(line).lacks("--max-steps");
     project
-        .threadcheck("explore classes --main Examples$Two --reductions ample")
-        .exits(1)
-        .says("data race");
+        .threadcheck(&format!("{line} --reductions races,locks,sleep,dynamic"))
+        .says("--max-steps");
 }
 
 #[test]

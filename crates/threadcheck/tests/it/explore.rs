@@ -8,37 +8,79 @@ use std::process::Stdio;
 use std::sync::{Arc, Mutex, OnceLock};
 use std::time::Duration;
 
-/// Each file is compiled once for all the tests.
-pub(crate) fn compiled(jdk: u32, name: &str) -> Project {
+/// Fills `classes`. Each set of sources is compiled once for all the tests.
+pub(crate) fn compiled_once(project: &Project, jdk: u32, sources: &[PathBuf]) {
     type Classes = Arc<OnceLock<BTreeMap<PathBuf, Vec<u8>>>>;
-    static COMPILED: Mutex<BTreeMap<(u32, String), Classes>> = Mutex::new(BTreeMap::new());
-    let project = Project::on(jdk);
-    let classes = COMPILED.lock().unwrap().entry((jdk, name.into())).or_default().clone();
+    static COMPILED: Mutex<BTreeMap<(u32, Vec<PathBuf>), Classes>> = Mutex::new(BTreeMap::new());
+    let key = (jdk, [sources, &project.libraries].concat());
+    let classes = COMPILED.lock().unwrap().entry(key).or_default().clone();
     let compile = || {
-        let sources = ["Harness", name].map(|name| testdata(&format!("schedules/{name}.java")));
-        project.javac_files("classes", &["-g"], &sources);
+        project.javac_files("classes", &["-g"], sources);
         project.tree("classes")
     };
     for (file, bytes) in classes.get_or_init(compile) {
         project.write(Path::new("classes").join(file), bytes);
     }
+}
+
+pub(crate) fn compiled(jdk: u32, name: &str) -> Project {
+    let project = Project::on(jdk);
+    compiled_once(
+        &project,
+        jdk,
+        &["Harness", name].map(|name| testdata(&format!("schedules/{name}.java"))),
+    );
     project
 }
 
-/// A nested class, whose comment is like `finds: one part; another`.
-struct Case {
-    name: String,
+/// A nested class or a method, whose comment is like `finds: one part; another`.
+pub(crate) struct Case {
+    pub(crate) name: String,
     word: String,
     parts: Vec<String>,
+}
+
+impl Case {
+    pub(crate) fn parse(name: &str, comment: &str) -> Option<Self> {
+        let (word, parts) = comment.split_once(':')?;
+        let parts = parts.trim().split_terminator("; ").map(Into::into).collect();
+        Some(Self { name: name.into(), word: word.into(), parts })
+    }
+
+    pub(crate) fn options(&self) -> &'static str {
+        match &*self.word {
+            "prints" => "--outputs --format json",
+            "diverges" => "--time-limit 2",
+            "passes" => "--allow-unknown --time-limit 2",
+            "unknown" => "--max-steps 20000 --time-limit 5",
+            _ => "",
+        }
+    }
+
+    pub(crate) fn check(self, ran: Ran) {
+        let ran = match &*self.word {
+            "prints" => {
+                let expected = serde_json::json!(BTreeSet::from_iter(self.parts));
+                return assert_eq!(ran.ok().json()["outputs"], expected);
+            }
+            "passes" => {
+                ran.ok().lacks("did not recur").lacks("not deterministic").lacks("cannot run")
+            }
+            "diverges" => ran.exits(3).says("did something else under the same schedule"),
+            "safe" => ran.ok().says("safe: no finding"),
+            "finds" => ran.exits(1),
+            "unknown" => ran.exits(3),
+            other => panic!("`{other}` is no expectation"),
+        };
+        self.parts.iter().fold(ran, |ran, part| ran.says(part));
+    }
 }
 
 fn cases_in(file: &str) -> Vec<Case> {
     let text = std::fs::read_to_string(testdata(&format!("schedules/{file}.java"))).unwrap();
     let case = |line: &str| {
         let (class, comment) = line.split_once(" extends Harness { // ")?;
-        let (word, parts) = comment.split_once(": ")?;
-        let parts = parts.split("; ").map(Into::into).collect();
-        Some(Case { name: class.rsplit(' ').next()?.into(), word: word.into(), parts })
+        Case::parse(class.rsplit(' ').next()?, comment)
     };
     text.lines().filter_map(case).collect()
 }
@@ -76,17 +118,9 @@ fn is_found_and_repeated_and_its_twin_is_safe(name: &str) {
 
 fn meets_expectations(jdk: u32, file: &'static str) -> impl Fn(&str) {
     move |name| {
-        let Case { word, parts, .. } = case(file, name);
-        let options = if word == "prints" { "--outputs --format json" } else { "" };
-        let ran = compiled(jdk, file)
-            .threadcheck(&format!("explore classes --test {file}${name}#fixed {options}"));
-        if word == "prints" {
-            assert_eq!(ran.ok().json()["outputs"], serde_json::json!(BTreeSet::from_iter(parts)));
-        } else {
-            parts
-                .iter()
-                .fold(ran.exits(if word == "finds" { 1 } else { 3 }), |ran, part| ran.says(part));
-        }
+        let case = case(file, name);
+        let line = format!("explore classes --test {file}${name}#fixed {}", case.options());
+        case.check(compiled(jdk, file).threadcheck(&line));
     }
 }
 
@@ -104,7 +138,7 @@ cases! {
 cases! {
     features, meets_expectations(17, "Features"), names("Features", 1),
     [StaticsAreFresh, InterfaceState, SharedInitialiser, FailedInitialiser, MonitorLeftByThrow,
-     NotifyPicksAny, ShortAndLongTimeouts, Interrupts, ThreadsAsTheProgramSeesThem, DaemonMayWait,
+     NotifyPicksAny, TimeoutsCanExpire, Interrupts, ThreadsAsTheProgramSeesThem, DaemonMayWait,
      Handles, UpdateFunctions, Queues, Futures, Stages, ReadersShare, LockedByIdentity, WideValues,
      SeesNames, PredicateReadsState, Confined, RaceThroughView, RaceInCopy, RaceInLookUp,
      SwallowedAssertion, SpinsForEver, CountingLoopHidesNothing, Exits, Endless, BlocksInTheJdk,
@@ -116,12 +150,12 @@ cases! {
     [IteratedWrapper, CopiedWrapper, Formatted, PrintedInsideAMap, HashedKey, StoredElement,
      InnerArray, EntryInAFunction, CollectedInto, SecondSource, DuplicateBuffer, FormattedInto,
      Halves, OnlyLookedAt, ReaderBehindAWriter, UnequalDemands, SleepOutlastsATimeout,
-     TimeoutsInOrder, ClearWaitsForCompute, PoolsQueue, AssertionInAStage, UnmodelledHandOver]
+     TimeoutsInOrder, ClearWaitsForCompute, PoolsQueue, AssertionInAStage, HandOverInAPhaser]
 }
 
 cases! {
     features_on_8, meets_expectations(8, "Features"), names("Features", 3),
-    [StaticsAreFresh, FailedInitialiser, ShortAndLongTimeouts, DaemonMayWait, Queues, ReadersShare,
+    [StaticsAreFresh, FailedInitialiser, TimeoutsCanExpire, DaemonMayWait, Queues, ReadersShare,
      SeesNames, RaceThroughView, SwallowedAssertion, Exits, ThreadOfTheJdk, Diverges]
 }
 
@@ -134,7 +168,33 @@ cases! {
 cases! {
     libraries_on_25, meets_expectations(25, "Libraries"), names("Libraries", 3),
     [IteratedWrapper, PrintedInsideAMap, InnerArray, SecondSource, Halves, UnequalDemands,
-     ClearWaitsForCompute, UnmodelledHandOver]
+     ClearWaitsForCompute, HandOverInAPhaser]
+}
+
+cases! {
+    real_classes, meets_expectations(17, "RealClasses"), names("RealClasses", 1),
+    [CopyOfAConcurrentMap, PutAllIsNotAtomic, CancelInterruptsOnlyItsTask, RecursiveUpdate,
+     SubclassInAnInitialiser, CommonPoolReusesAWorker, OnlyRead, LockInTheCommonPool,
+     RetryAfterATimeout, Watchdogs, WatchdogOfARealHang, JoinLetsGoOfTheThread,
+     SettingsAreFresh, StaticWithoutAnInitialiser, DefaultLocale, QueueThatRefuses, Timers,
+     Shuffled, SeveralValuesAreTried, TimeOfDay, BugBehindTheClock, SleepsUntilInterrupted,
+     EarlyBugInALongTest, EarlyDeadlockInALongTest, ManyThreadsAndSteps, SuppressedExceptions,
+     OrderedByUnsafe, PhaserAndStampedLock, OwnSynchroniser, ParallelStream, SeesAWaiter,
+     PoolInAnInitialiser, LeftInAFile, ReadsAFile, WritesAChannel, WatchdogInATask,
+     FindsItselfInTheSystemLoader]
+}
+
+cases! {
+    real_classes_on_8, meets_expectations(8, "RealClasses"), names("RealClasses", 5),
+    [CopyOfAConcurrentMap, CommonPoolReusesAWorker, WatchdogOfARealHang, QueueThatRefuses,
+     BugBehindTheClock, SuppressedExceptions, SeesAWaiter, WatchdogInATask]
+}
+
+cases! {
+    real_classes_on_25, meets_expectations(25, "RealClasses"), names("RealClasses", 4),
+    [CopyOfAConcurrentMap, SubclassInAnInitialiser, RetryAfterATimeout, SettingsAreFresh, Timers,
+     BugBehindTheClock, ManyThreadsAndSteps, OwnSynchroniser, LeftInAFile,
+     FindsItselfInTheSystemLoader]
 }
 
 cases! {
@@ -201,6 +261,13 @@ fn shards_share_the_work_and_miss_nothing() {
 }
 
 #[test]
+fn several_jvms_together_miss_nothing() {
+    let project = compiled(17, "Workloads");
+    let line = "explore classes --test Workloads$LongOrders#fixed --outputs --format json --jvms 3";
+    assert_eq!(project.threadcheck(line).ok().json()["outputs"].as_array().unwrap().len(), 560);
+}
+
+#[test]
 fn a_schedule_that_does_not_fit_says_so() {
     let project = Project::new();
     let compile = |body: &str| {
@@ -219,13 +286,11 @@ fn a_schedule_that_does_not_fit_says_so() {
         project.threadcheck("explore classes --replay edited.json")
     });
     replay(&format!("\u{feff}{}", stored.replace(',', ",\r\n"))).exits(1).says("AssertionError");
-    replay(&stored.replace("\"version\":1", "\"version\":2"))
+    replay(&stored.replace("\"version\":2", "\"version\":3"))
         .exits(2)
-        .says("version 2 of the schedule format");
+        .says("version 3 of the schedule format");
     replay(&stored[..40]).exits(2).says("this is no schedule");
-    replay(&stored.replace("\"choices\":[", "\"choices\":[200,"))
-        .exits(3)
-        .says("no longer follows");
+    replay(&stored.replace("\"turns\":[", "\"turns\":[200,")).exits(2).says("each turn has three");
     project
         .threadcheck("explore classes --main B --replay found/A-1.json")
         .exits(2)
@@ -262,7 +327,7 @@ fn neither_the_time_limit_nor_a_kill_leaves_a_jvm() {
         })
     };
     let line =
-        format!("explore classes --test Workloads$Disjoint#fixed --no-reduction --jvm-arg {mark}");
+        format!("explore classes --test Workloads$Contended#fixed --no-reduction --jvm-arg {mark}");
     project
         .threadcheck(&format!("{line} --time-limit 1"))
         .exits(3)

@@ -43,7 +43,7 @@ fn each_level_leaves_less_advice() {
     project.threadcheck("instrument classes -o out").ok();
     assert_eq!(project.java("out", "-Dthreadcheck.mode=off Pool").ok().stdout.trim(), "");
     project.threadcheck("instrument classes --analysis quick").exits(2).says("pass --main CLASS");
-    project.threadcheck("explore classes --main Pool").exits(3).says("does not run monitors");
+    project.threadcheck("explore classes --main Pool --outputs").ok().says("shut shut open send");
     project.threadcheck("instrument classes --main Pol").exits(2).says("there is no class Pol");
     project.javac("classes", &[("Pool", &machine.replace("used.send();", ""))]);
     project

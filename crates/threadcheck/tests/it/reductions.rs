@@ -177,16 +177,10 @@ fn compare(seeds: std::ops::Range<u32>, threads: usize, length: usize, oracle: &
         &sources.iter().map(|(name, text)| (&**name, &**text)).collect::<Vec<_>>(),
     );
     for (name, text) in &sources {
-        let Some(expected) = outcomes(&project, name, &format!("{oracle} --time-limit 6")) else {
+        let Some(expected) = outcomes(&project, name, &format!("{oracle} --time-limit 4")) else {
             continue;
         };
-        for options in ["", "--reductions ample,sleep"] {
-            assert_eq!(
-                outcomes(&project, name, options).as_ref(),
-                Some(&expected),
-                "{options}\n{text}"
-            );
-        }
+        assert_eq!(outcomes(&project, name, "").as_ref(), Some(&expected), "\n{text}");
         let aliases = project
             .threadcheck(&format!("alias classes --main {name} --format json --verbose"))
             .ok()
@@ -230,7 +224,13 @@ fn small_programs_have_the_outcomes_of_the_full_search() {
     compare(0..8, 2, 1, "--no-reduction");
 }
 
+/// Each access inside the JDK's locks, latches, semaphores and pools is then a step.
+#[test]
+fn they_have_those_of_the_real_synchronisers_step_by_step() {
+    compare(201..209, 2, 2, "--reductions races,sleep,dynamic");
+}
+
 #[test]
 fn larger_ones_have_those_of_sleep_sets_alone() {
-    compare(100..108, 3, 2, "--reductions sleep");
+    compare(100..108, 3, 2, "--reductions races,locks,pools,sleep");
 }

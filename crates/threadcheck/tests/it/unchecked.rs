@@ -139,12 +139,12 @@ class Other { public static void main(String[] a) { Door d = new Door(); d.shut(
 class Around { public static void main(String[] a) throws Exception { Doors.main(a); } }"#;
 
 #[test]
-fn a_protocol_makes_explore_and_verify_unknown() {
+fn a_protocol_makes_verify_unknown_and_applies_in_explore() {
     let project = Project::new();
     project.javac("classes", &[("Doors", DOORS)]);
-    for command in ["explore classes --main Other", "verify classes"] {
-        project.threadcheck(command).exits(3).says("does not run monitors").lacks("safe");
-    }
+    project.threadcheck("verify classes").exits(3).says("does not run monitors").lacks("safe");
+    project.threadcheck("explore classes --main Other").exits(1).says("broke");
+    project.threadcheck("explore classes --main Doors").ok();
 }
 
 #[test]

@@ -66,8 +66,15 @@ impl<'w> Method<'w> {
         self.lambda().is_none() && self.summary().name() == name
     }
 
+    /// From Java 21 on, at first as a preview, `main` needs no `static` and no parameter.
     pub(super) fn is_main(&self) -> bool {
-        self.has_flag(Flags::STATIC) && self.summary().is("main", "([Ljava/lang/String;)V")
+        const JAVA_21: u16 = 65;
+        let takes_strings =
+            self.is_named("main") && self.summary().descriptor() == "([Ljava/lang/String;)V";
+        let takes_nothing = self.is_named("main") && self.summary().descriptor() == "()V";
+        let is_modern = self.class.summary.major >= JAVA_21 && !self.has_flag(Flags::PRIVATE);
+        takes_strings && self.has_flag(Flags::STATIC)
+            || is_modern && (takes_strings || takes_nothing)
     }
 
     pub(super) fn is_virtual(&self) -> bool {

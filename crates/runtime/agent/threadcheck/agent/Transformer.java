@@ -18,7 +18,8 @@ public final class Transformer implements ClassFileTransformer {
     };
     /** The runtime's checks get events, and the rest of this jar does not. */
     private static final String[] OURS = {
-        "threadcheck/agent/", "threadcheck/events/", "threadcheck/explore/", "threadcheck/scheduler/", "threadcheck/vm/",
+        "threadcheck/agent/", "threadcheck/events/", "threadcheck/explore/", "threadcheck/scheduler/",
+        "threadcheck/vm/",
     };
     private static final long LONGEST_START_MILLISECONDS = 60_000;
 

@@ -29,7 +29,8 @@ final class JUnit4 extends Subject {
         }
         skipped = (Integer) call(RESULT, result, "getIgnoreCount") > 0 ? "it is ignored" : null;
         try {
-            skipped = (Integer) call(RESULT, result, "getAssumptionFailureCount") > 0 ? "an assumption failed" : skipped;
+            skipped = (Integer) call(RESULT, result, "getAssumptionFailureCount") > 0
+                    ? "an assumption failed" : skipped;
         } catch (NoSuchMethodException beforeVersion413) {
             // The test then counts as passed, as it does in JUnit's own result.
         }
@@ -47,13 +48,15 @@ final class JUnit4 extends Subject {
             if (whole.equals(id)) {
                 Object runner = call(REQUEST, call(REQUEST, all, "filterWith", leaf), "getRunner");
                 Object request = call(REQUEST, null, "runner", runner);
-                if (runner.getClass().getSimpleName().endsWith("JUnit4") || runner.getClass().getSimpleName().equals("BlockJUnit4ClassRunner")) {
+                if (runner.getClass().getSimpleName().endsWith("JUnit4")
+                        || runner.getClass().getSimpleName().equals("BlockJUnit4ClassRunner")) {
                     lastingRequest = request;
                     lastingLoader = loader;
                 }
                 return request;
             } else if (id.isEmpty() && name != null
-                    && (method.isEmpty() || name.equals(method) || name.startsWith(method + "[") || name.equals("initializationError"))) {
+                    && (method.isEmpty() || name.equals(method) || name.startsWith(method + "[")
+                            || name.equals("initializationError"))) {
                 addTest(name, whole, false);
             }
         }

@@ -86,7 +86,8 @@ final class Jupiter extends Subject implements InvocationHandler {
                 ? call(selectors, null, "selectClass", Class.forName(className, false, loader))
                 : call(selectors, null, "selectUniqueId", id);
         Object discovery = proxy(Reflection.type(PLATFORM + "EngineDiscoveryRequest"), this);
-        Object root = call(ENGINE, engine, "discover", discovery, call(PLATFORM + "UniqueId", null, "forEngine", "junit-jupiter"));
+        Object root = call(ENGINE, engine, "discover", discovery,
+                call(PLATFORM + "UniqueId", null, "forEngine", "junit-jupiter"));
         if (id.isEmpty()) {
             list(root);
             return null;
@@ -117,7 +118,8 @@ final class Jupiter extends Subject implements InvocationHandler {
     }
 
     private void add(String name, Object descriptor) throws Throwable {
-        addTest(name, call(DESCRIPTOR, descriptor, "getUniqueId").toString(), !(Boolean) call(DESCRIPTOR, descriptor, "isTest"));
+        addTest(name, call(DESCRIPTOR, descriptor, "getUniqueId").toString(),
+                !(Boolean) call(DESCRIPTOR, descriptor, "isTest"));
     }
 
     /** Its factory has gained parameters from version to version, so the longest is filled in by their types. */
@@ -125,7 +127,8 @@ final class Jupiter extends Subject implements InvocationHandler {
         Class<?> type = Reflection.type(PLATFORM + "ExecutionRequest");
         Executable longest = type.getConstructors().length > 0 ? type.getConstructors()[0] : null;
         for (Method factory : type.getMethods()) {
-            if (factory.getName().equals("create") && (longest == null || factory.getParameterCount() > longest.getParameterCount())) {
+            if (factory.getName().equals("create")
+                    && (longest == null || factory.getParameterCount() > longest.getParameterCount())) {
                 longest = factory;
             }
         }
@@ -166,7 +169,8 @@ final class Jupiter extends Subject implements InvocationHandler {
     private Object answer(Object self, Method called, Object[] given) throws Throwable {
         switch (called.getName()) {
             case "getSelectorsByType":
-                return ((Class<?>) given[0]).isInstance(selector) ? Collections.singletonList(selector) : Collections.emptyList();
+                return ((Class<?>) given[0]).isInstance(selector)
+                        ? Collections.singletonList(selector) : Collections.emptyList();
             case "getFiltersByType":
                 return Collections.emptyList();
             case "getConfigurationParameters":

@@ -39,7 +39,8 @@ final class JupiterSettings implements InvocationHandler {
             switch (called.getName()) {
                 case "get":
                     boolean converts = value != null && given.length == 2;
-                    return Optional.ofNullable(converts ? Function.class.getMethod("apply", Object.class).invoke(given[1], value) : value);
+                    return Optional.ofNullable(converts
+                            ? Function.class.getMethod("apply", Object.class).invoke(given[1], value) : value);
                 case "getBoolean":
                     return Optional.ofNullable(value == null ? null : Boolean.valueOf(value));
                 case "keySet":

@@ -19,7 +19,8 @@ import threadcheck.scheduler.Failures;
 final class PlainJupiter {
     private static final String API = "org.junit.jupiter.api.";
     private static final List<String> PLAIN_ANNOTATIONS = Arrays.asList(
-            API + "AfterAll", API + "AfterEach", API + "BeforeAll", API + "BeforeEach", API + "DisplayName", API + "Order",
+            API + "AfterAll", API + "AfterEach", API + "BeforeAll", API + "BeforeEach", API + "DisplayName",
+            API + "Order",
             API + "Tag", API + "Tags", API + "Test", API + "TestMethodOrder", API + "Timeout", "java.lang.Deprecated",
             "kotlin.Metadata", "threadcheck.junit.Explore");
 
@@ -48,7 +49,8 @@ final class PlainJupiter {
                 called.add(candidate);
             }
         }
-        if (called.size() != 1 || plain.constructor.getParameterCount() > 0 || !isPlain(plain.constructor) || !isPlainType(type)) {
+        if (called.size() != 1 || plain.constructor.getParameterCount() > 0 || !isPlain(plain.constructor)
+                || !isPlainType(type)) {
             return null;
         }
         plain.test = called.get(0);
@@ -141,7 +143,8 @@ final class PlainJupiter {
 
     private void fail(Throwable thrown) {
         for (Class<?> type = thrown.getClass(); type != null; type = type.getSuperclass()) {
-            if (type.getName().equals("org.opentest4j.TestAbortedException") || type.getName().endsWith(".AssumptionViolatedException")) {
+            if (type.getName().equals("org.opentest4j.TestAbortedException")
+                    || type.getName().endsWith(".AssumptionViolatedException")) {
                 skipped = String.valueOf(thrown.getMessage());
                 return;
             }

@@ -16,7 +16,9 @@ final class Reflection {
         return Class.forName(name, false, ClassLoader.getSystemClassLoader());
     }
 
-    /** Calls a public method of the named type that takes these arguments. {@code receiver} is null for a static one. */
+    /**
+     * Calls a public method of the named type that takes these arguments. {@code receiver} is null for a static one.
+     */
     static Object call(String type, Object receiver, String name, Object... arguments) throws Throwable {
         Method method;
         Silence.beginUnscheduled();

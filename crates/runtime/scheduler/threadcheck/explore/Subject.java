@@ -26,7 +26,8 @@ abstract class Subject implements Options.Program {
 
     static Subject read(Channel.Message job) {
         String runner = job.text();
-        Subject subject = runner.equals("jupiter") ? new Jupiter() : runner.equals("junit4") ? new JUnit4() : new PlainMethod();
+        Subject subject =
+                runner.equals("jupiter") ? new Jupiter() : runner.equals("junit4") ? new JUnit4() : new PlainMethod();
         subject.className = job.text();
         subject.method = job.text();
         subject.id = job.text();

@@ -73,7 +73,8 @@ public final class Access {
             for (int at = 0; at < 2 * length; at++) {
                 boolean writes = at >= length;
                 if (!writes || to != null) {
-                    Location location = writes ? me.location(to, toIndex + at - length) : me.location(from, fromIndex + at);
+                    Location location =
+                            writes ? me.location(to, toIndex + at - length) : me.location(from, fromIndex + at);
                     Step.Touch touch = new Step.Touch(step, location, writes, false);
                     touch.nextOfStep = step.touches;
                     step.touches = touch;
@@ -98,11 +99,14 @@ public final class Access {
             me.unscheduled++;
             long offset = Memory.offset(field);
             me.unscheduled--;
-            use(me, Sites.get(number), me.location(holder, offset), writes == 1, Modifier.isVolatile(field.getModifiers()));
+            use(me, Sites.get(number), me.location(holder, offset), writes == 1,
+                    Modifier.isVolatile(field.getModifiers()));
         }
     }
 
-    /** On entry to a method that reads (0) or writes (1) state of which no field is watched, such as a thread's name. */
+    /**
+     * On entry to a method that reads (0) or writes (1) state of which no field is watched, such as a thread's name.
+     */
     public static void usesState(Object object, int writes, int number) {
         Actor me = Actor.watched();
         if (me != null && object != null) {

@@ -6,6 +6,7 @@ enum Assumption {
     EXPIRIES,
     IDENTITIES,
     INITIALISERS,
+    LEFT_OVER,
     LIBRARY_CHANCE,
     LIBRARY_RACES,
     POOLS,

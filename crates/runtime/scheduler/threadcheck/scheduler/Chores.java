@@ -2,9 +2,9 @@ package threadcheck.scheduler;
 
 /**
  * The hooks around the bookkeeping of pools and futures: taking a task, starting a worker, shutting down, and waking
- * those who wait for a result. The complete search
- * does not preempt a thread in there, as two idle workers alone have thousands of ways to stop. The code is the pool's
- * own, and random schedules do preempt it. So does the complete search if the program asks a pool for its figures.
+ * those who wait for a result. The complete search does not preempt a thread in there, as two idle workers alone have
+ * thousands of ways to stop. The code is the pool's own, and random schedules do preempt it. So does the complete
+ * search if the program asks a pool for its figures.
  */
 public final class Chores {
     /** One call of a pool's method, or of a task from inside one. */

@@ -1,7 +1,5 @@
 package threadcheck.scheduler;
 
-import java.util.Arrays;
-
 /** Vector clocks, with a count for each thread. None is ever changed. */
 final class Clocks {
     static final int[] ZERO = {};
@@ -12,8 +10,15 @@ final class Clocks {
         return thread < clock.length ? clock[thread] : 0;
     }
 
+    /** {@code Arrays.copyOf} has hooks. */
+    private static int[] copy(int[] clock, int leastLength) {
+        int[] result = new int[Math.max(clock.length, leastLength)];
+        System.arraycopy(clock, 0, result, 0, clock.length);
+        return result;
+    }
+
     static int[] with(int[] clock, int thread, int count) {
-        int[] result = Arrays.copyOf(clock, Math.max(clock.length, thread + 1));
+        int[] result = copy(clock, thread + 1);
         result[thread] = count;
         return result;
     }
@@ -22,7 +27,7 @@ final class Clocks {
         int[] result = first;
         for (int thread = second.length - 1; thread >= 0; thread--) {
             if (second[thread] > get(result, thread)) {
-                result = result == first ? Arrays.copyOf(first, Math.max(first.length, second.length)) : result;
+                result = result == first ? copy(first, second.length) : result;
                 result[thread] = second[thread];
             }
         }

@@ -6,7 +6,9 @@ import java.io.PrintStream;
 import java.nio.charset.Charset;
 import java.util.Locale;
 
-/** Stands in for {@code System.out} and {@code System.err}. Printing is one step, which changes nothing but the output. */
+/**
+ * Stands in for {@code System.out} and {@code System.err}. Printing is one step, which changes nothing but the output.
+ */
 final class Console extends PrintStream {
     private final boolean isOut;
 
@@ -23,7 +25,8 @@ final class Console extends PrintStream {
         boolean isKept = isOut && me.run.options.outputs;
         if (me.run.isWatching) {
             Monitors.Monitor monitor = Monitors.of(me, this);
-            Step step = monitor.holder == me ? new Step(null, "prints") : new Monitors.Entry(null, "prints to", monitor, false);
+            Step step = monitor.holder == me
+                    ? new Step(null, "prints") : new Monitors.Entry(null, "prints to", monitor, false);
             me.take(isKept ? step.on(me.location(this, Location.STATE), true) : step);
         }
         me.unscheduled++;

@@ -143,6 +143,7 @@ final class Execution {
         for (int at = 0; at < actors.size() && !isOver; at++) {
             actors.get(at).spins.endTrial();
         }
+        failures.blameUnseenTimeouts();
         isOver = true;
         isWatching = false;
     }

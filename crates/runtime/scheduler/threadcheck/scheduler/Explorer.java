@@ -81,14 +81,16 @@ public final class Explorer {
         assumed.addAll(run.assumed);
         drawsOnChance |= run.drawsOnChance;
         Sampling.noteLength(run.stepCount);
-        if (options.outputs && !isCut && run.learned.isEmpty() && !run.failures.hasWatchdogFired && outputs.size() < MOST_OUTPUTS) {
+        if (options.outputs && !isCut && run.learned.isEmpty() && !run.failures.hasWatchdogFired
+                && outputs.size() < MOST_OUTPUTS) {
             outputs.add(run.output.toString());
         }
         for (Map.Entry<String, Failures.Failure> entry : run.failures.all.entrySet()) {
             Failures.Failure failure = entry.getValue();
             Map<String, Object> known = failures.get(entry.getKey());
             if (known == null || (Long) known.get("cost") > failure.cost) {
-                failures.put(entry.getKey(), Story.object("key", entry.getKey(), "kind", failure.kind, "cost", failure.cost,
+                failures.put(entry.getKey(),
+                        Story.object("key", entry.getKey(), "kind", failure.kind, "cost", failure.cost,
                         "variant", variant, "turns", run.turns.all(), "wakes", run.turns.wakes, "checksum", checksum,
                         "words", options.explains ? failure.words : null));
             }
@@ -102,7 +104,8 @@ public final class Explorer {
     public Map<String, Object> searchTree(int[][] prefix) {
         List<Tree.Node> nodes = new ArrayList<>();
         for (int[] numbers : prefix) {
-            Tree.Node node = new Tree.Node(new int[numbers.length / 2 - 1], new int[numbers.length / 2 - 1], numbers[0]);
+            Tree.Node node =
+                    new Tree.Node(new int[numbers.length / 2 - 1], new int[numbers.length / 2 - 1], numbers[0]);
             node.chosen = numbers[1];
             for (int at = 0; at < node.threads.length; at++) {
                 node.threads[at] = numbers[2 + 2 * at];

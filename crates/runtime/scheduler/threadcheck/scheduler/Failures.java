@@ -11,7 +11,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 
-/** What goes wrong in one schedule, and the hooks that tell of it. None of it is a finding until a new JVM repeats it. */
+/**
+ * What goes wrong in one schedule, and the hooks that tell of it. None of it is a finding until a new JVM repeats it.
+ */
 public final class Failures {
     /** Added to {@link Actor#unscheduled} while the scheduler asks the program for a message. */
     static final int DESCRIBING = 1000;
@@ -48,6 +50,8 @@ public final class Failures {
     private final Execution run;
     /** The exceptions that were made right after a timeout had expired early. */
     private final Map<Throwable, Timeout> afterTimeout = new IdentityHashMap<>(2);
+    /** Those of them that have ended a task, and that nobody has asked its future for. */
+    private final Map<Throwable, Timeout> unseen = new IdentityHashMap<>(2);
     boolean hasWatchdogFired;
 
     Failures(Execution run) {
@@ -78,7 +82,8 @@ public final class Failures {
     /** In place of the JVM's call of a thread's handler. In a test, a handler of its own may expect the exception. */
     public static void uncaught(Object handler, Object thread, Object thrown, int number) {
         Actor me = Actor.current();
-        boolean isDefault = handler.getClass() == ThreadGroup.class && Thread.getDefaultUncaughtExceptionHandler() == null;
+        boolean isDefault =
+                handler.getClass() == ThreadGroup.class && Thread.getDefaultUncaughtExceptionHandler() == null;
         if (me != null && (isDefault || !me.run.options.isTest || thrown instanceof AssertionError)) {
             fails((Throwable) thrown);
         }
@@ -95,10 +100,34 @@ public final class Failures {
         }
     }
 
+    /** On entry to a method by which a future keeps the exception of its task. */
+    public static void endsTask(Object thrown) {
+        Actor me = Actor.current();
+        if (me != null && me.expired != null) {
+            me.unscheduled++;
+            Failures failures = me.run.failures;
+            if (failures.afterTimeout.containsKey(thrown)) {
+                failures.unseen.put((Throwable) thrown, me.expired);
+            }
+            me.unscheduled--;
+        }
+        swallows(thrown);
+    }
+
+    /** At the end of a schedule. A timeout that has only ended a task is a watchdog, as one that ends a thread is. */
+    void blameUnseenTimeouts() {
+        if (!all.isEmpty()) {
+            for (Timeout timeout : unseen.values()) {
+                fireWatchdog(timeout);
+            }
+        }
+    }
+
     /** On entry to a method by which a future keeps an exception. */
     public static void swallows(Object thrown) {
         Actor me = Actor.current();
-        Failure failure = me != null && thrown instanceof AssertionError ? me.run.failures.exception(me, (Throwable) thrown) : null;
+        Failure failure = me != null && thrown instanceof AssertionError
+                ? me.run.failures.exception(me, (Throwable) thrown) : null;
         if (failure != null && me.run.options.isTest) {
             failure.swallowed = (Throwable) thrown;
         }
@@ -109,6 +138,7 @@ public final class Failures {
         Actor me = Actor.current();
         if (me != null && cause != null) {
             me.unscheduled++;
+            me.run.failures.unseen.remove(cause);
             for (Iterator<Failure> failures = me.run.failures.all.values().iterator(); failures.hasNext(); ) {
                 if (failures.next().swallowed == cause) {
                     failures.remove();
@@ -136,7 +166,8 @@ public final class Failures {
             Throwable root = chain.get(chain.size() - 1);
             StackTraceElement[] stack = root.getStackTrace();
             if (isOurs(chain, stack)) {
-                run.unknown.add("the program cannot run under the scheduler: " + root + Stacks.at(Stacks.innermost(stack)));
+                run.unknown.add("the program cannot run under the scheduler: " + root
+                        + Stacks.at(Stacks.innermost(stack)));
                 mayBeOurs = true;
                 return null;
             }
@@ -230,7 +261,8 @@ public final class Failures {
             return;
         }
         later.actor.unscheduled++;
-        // One report for each field of the program's, and for elements and the JDK's objects one for each pair of places.
+        // One report for each field of the program's, and for elements and the JDK's objects one for each pair of
+        // places.
         Site field = earlier.isOwn() ? earlier.site : later.site;
         String[] places = {earlier.shown().place, later.shown().place};
         Arrays.sort(places);
@@ -263,7 +295,8 @@ public final class Failures {
         for (Iterator<Failure> failures = all.values().iterator(); failures.hasNext(); ) {
             String kind = failures.next().kind;
             // An order that was not yet known may come before a race.
-            boolean isDoubtful = kind.equals("race") ? !run.learned.isEmpty() : hasWatchdogFired || mayBeOurs && !kind.equals("contract");
+            boolean isDoubtful = kind.equals("race")
+                    ? !run.learned.isEmpty() : hasWatchdogFired || mayBeOurs && !kind.equals("contract");
             if (isVoid || isDoubtful) {
                 failures.remove();
             }

@@ -72,7 +72,8 @@ public final class Identities {
 
     private static int give(Object object, long header, long seed) {
         long hash = Math.max(1, Chance.mix(seed) & HASH_MASK);
-        return Memory.swapLong(object, 0, header, header | hash << shift) ? (int) hash : System.identityHashCode(object);
+        return Memory.swapLong(object, 0, header, header | hash << shift)
+                ? (int) hash : System.identityHashCode(object);
     }
 
     /** A class and an enum constant outlive the schedule, so their codes must not depend on it. */

@@ -181,4 +181,10 @@ public final class Initialisers {
             me.unscheduled--;
         }
     }
+
+    /** After {@code getSystemClassLoader}. A program that is loaded again must find its own classes there. */
+    public static ClassLoader systemLoader(ClassLoader result) {
+        Actor me = Actor.current();
+        return me != null && me.run.facts.reloads ? FreshLoader.current : result;
+    }
 }

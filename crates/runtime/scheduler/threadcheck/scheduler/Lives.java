@@ -89,8 +89,14 @@ public final class Lives {
 
     /** Before the call that really starts it. */
     public static void willRun(Object thread) {
-        Actor me = Actor.current();
+        Actor me = Actor.ofThisThread();
         if (me == null || isForeign(thread)) {
+            return;
+        } else if (me.unscheduled > 0) {
+            String name = ((Thread) thread).getName();
+            if (!name.startsWith("process reaper") && !name.startsWith("threadcheck")) {
+                me.run.doubt("a class loader, a logger or the like starts a thread, which is not scheduled", me);
+            }
             return;
         } else if (me.run.isOver) {
             throw Over.next(me);

@@ -2,6 +2,9 @@ package threadcheck.scheduler;
 
 /** The hooks for what the scheduler does not control. After any of it, a search without a finding is not "safe". */
 public final class Outside {
+    /** {@code RandomAccessFile.O_RDONLY}. */
+    private static final int READ_ONLY = 1;
+
     private Outside() {}
 
     private static void note(String reason, boolean voidsFailures) {
@@ -18,6 +21,18 @@ public final class Outside {
         note("the program writes files, which are neither scheduled nor reset", false);
     }
 
+    /** On entry to {@code RandomAccessFile.open}. */
+    public static void opensFile(int mode) {
+        opensChannel((mode & READ_ONLY) == 0);
+    }
+
+    /** On entry to the method that makes each channel of a file. */
+    public static void opensChannel(boolean isWritable) {
+        if (isWritable) {
+            writesFile();
+        }
+    }
+
     /** On entry to a method that opens a socket, starts a process, or asks for what goes on in real time. */
     public static void waitsForIt() {
         note("the program depends on something that runs in real time, such as a socket, a process or the garbage"
@@ -27,6 +42,14 @@ public final class Outside {
     /** On entry to a method after which accesses may go unseen. */
     public static void escapes() {
         note("the program uses native code, AWT or a method handle for a field, which is not scheduled", false);
+    }
+
+    /** Before the program changes a logger of the JDK's, which outlives the schedule. */
+    public static void changesLogger() {
+        Actor me = Actor.current();
+        if (me != null) {
+            me.run.assume(Assumption.LEFT_OVER);
+        }
     }
 
     /** Before the program looks at a weak or soft reference. */
@@ -42,7 +65,8 @@ public final class Outside {
 
     static void noteForeignThread(Site site) {
         if (foreignThread == null) {
-            foreignThread = "own code runs on a thread that is not scheduled, such as a finaliser" + Stacks.at(site.frame);
+            foreignThread =
+                    "own code runs on a thread that is not scheduled, such as a finaliser" + Stacks.at(site.frame);
         }
     }
 }

@@ -105,7 +105,8 @@ public final class RawAccess {
     private static void swap(Object base, long offset, Object reference, long expected, int size, int number) {
         Actor me = Actor.watched();
         if (me != null) {
-            update(me, new Swap(Sites.get(number), base, offset, reference, expected, size), location(me, base, offset));
+            update(me, new Swap(Sites.get(number), base, offset, reference, expected, size),
+                    location(me, base, offset));
         }
     }
 

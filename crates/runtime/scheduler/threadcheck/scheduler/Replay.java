@@ -51,6 +51,7 @@ final class Replay extends Strategy {
     private boolean hasReachedEnd(Actor actor) {
         int calls = turns[turn + 1];
         int steps = turns[turn + 2];
-        return actor.calls > calls || actor.calls == calls && steps != Turns.UNTIL_BLOCKED && actor.stepsInCall >= steps;
+        return actor.calls > calls
+                || actor.calls == calls && steps != Turns.UNTIL_BLOCKED && actor.stepsInCall >= steps;
     }
 }

@@ -17,7 +17,9 @@ final class Reversals {
         return true;
     }
 
-    /** {@code before} has the steps that the touch's own follows anyway. {@code canEscape} says that it passes any gate. */
+    /**
+     * {@code before} has the steps that the touch's own follows anyway. {@code canEscape} says that it passes any gate.
+     */
     static boolean find(Execution run, Step.Touch touch, int[] before, boolean canEscape) {
         // A conflict with a step that comes before a later conflict is turned round only after that one.
         int[] covered = Clocks.ZERO;

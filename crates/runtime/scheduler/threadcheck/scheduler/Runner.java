@@ -6,7 +6,9 @@ import java.util.List;
 /** Runs one schedule from the controller's thread, watches over it, and clears up after it. */
 final class Runner {
     private static final long TICK_NANOS = 100_000_000;
-    /** A thread that stands still in the JVM or in native code for so long waits for something that is not scheduled. */
+    /**
+     * A thread that stands still in the JVM or in native code for so long waits for something that is not scheduled.
+     */
     private static final int TICKS_UNTIL_BLOCKED = 20;
     private static final int TICKS_TO_STOP = 10;
 
@@ -89,7 +91,8 @@ final class Runner {
                 List<StackTraceElement> inJdk = Stacks.inJdk(stack);
                 StackTraceElement callee = inJdk.isEmpty() ? null : inJdk.get(inJdk.size() - 1);
                 String name = callee == null ? "the JVM" : callee.getClassName() + "." + callee.getMethodName();
-                run.unknown.add("a thread blocks in " + name + Stacks.at(Stacks.innermost(stack)) + ", which is not scheduled");
+                run.unknown.add("a thread blocks in " + name + Stacks.at(Stacks.innermost(stack))
+                        + ", which is not scheduled");
             }
             if (stillFor == TICKS_UNTIL_BLOCKED || lateFor == TICKS_TO_STOP) {
                 run.isCut = true;

@@ -7,7 +7,8 @@ import threadcheck.vm.Memory;
 
 /**
  * The hooks that speed up the JDK's locks, latches and semaphores. Their own bytecode runs, but from one park to the
- * next as a single step. A thread also waits outside an unfair lock or a latch until it can pass, and so joins no queue.
+ * next as a single step. A thread also waits outside an unfair lock or a latch until it can pass, and so joins no
+ * queue.
  */
 public final class Sections {
     /** The bits of the kind that a row of the table passes. */
@@ -57,7 +58,8 @@ public final class Sections {
 
         String verb() {
             String method = site.frame.getMethodName();
-            return method.startsWith("lock") ? "locks" : method.equals("unlock") ? "unlocks" : "calls " + method + " on";
+            return method.startsWith("lock") ? "locks" : method.equals("unlock")
+                    ? "unlocks" : "calls " + method + " on";
         }
 
         String verbAfterWait() {
@@ -120,7 +122,8 @@ public final class Sections {
         Section section = new Section();
         String type = sync == null ? "" : sync.getClass().getName();
         section.isLock = type.startsWith("java.util.concurrent.locks.Reentrant");
-        section.isQuiet = me.run.options.hasAtomicLocks && (section.isLock || (kind & IS_CONDITION) == 0 && sync != null);
+        section.isQuiet =
+                me.run.options.hasAtomicLocks && (section.isLock || (kind & IS_CONDITION) == 0 && sync != null);
         if (section.isQuiet && (kind & IS_PRIVATE) == 0 && (me.run.isWatching || me.run.isOver)) {
             section.kind = kind;
             section.site = Sites.get(number);

@@ -7,7 +7,9 @@ import threadcheck.vm.Memory;
 
 /** Where the state of an object or a class lies, as far as {@link StaticState} restores it. */
 final class Shape {
-    /** The JDK's classes that are plain data. All others belong to the JVM, or to something that outlives a schedule. */
+    /**
+     * The JDK's classes that are plain data. All others belong to the JVM, or to something that outlives a schedule.
+     */
     private static final String[] DATA = {
         "java.io.ByteArray", "java.io.CharArray", "java.io.String", "java.lang.AbstractStringBuilder",
         "java.lang.StringBu", "java.nio.Buffer", "java.nio.ByteBuffer", "java.nio.CharBuffer", "java.nio.Heap",
@@ -78,7 +80,8 @@ final class Shape {
                 sizes = with(with(sizes, 1), 1);
             } else {
                 numbers = with(numbers, offset);
-                sizes = with(sizes, of == long.class || of == double.class ? 8 : of == int.class || of == float.class ? 4 : 1);
+                sizes = with(sizes, of == long.class || of == double.class ? 8 : of == int.class || of == float.class
+                        ? 4 : 1);
             }
         }
     }

@@ -18,8 +18,10 @@ import threadcheck.vm.Memory;
 final class StaticState {
     /** The table of hooks names these too, for those that are initialised later. */
     private static final String[] JDK_CLASSES = {
-        "java.lang.ApplicationShutdownHooks", "java.lang.System", "java.lang.Thread", "java.lang.Thread$ThreadNumbering",
-        "java.util.Collections", "java.util.Locale", "java.util.TimeZone", "java.util.concurrent.Executors$DefaultThreadFactory",
+        "java.lang.ApplicationShutdownHooks", "java.lang.System", "java.lang.Thread",
+        "java.lang.Thread$ThreadNumbering",
+        "java.util.Collections", "java.util.Locale", "java.util.TimeZone",
+        "java.util.concurrent.Executors$DefaultThreadFactory",
         "java.util.concurrent.ForkJoinPool",
     };
 
@@ -72,7 +74,8 @@ final class StaticState {
             }
             Object[] references = (Object[]) values;
             for (int at = 0; at < (shape == null ? references.length : shape.references.length); at++) {
-                if (references[at] != (shape == null ? ((Object[]) base)[at] : Memory.getReference(base, shape.references[at]))) {
+                if (references[at] != (shape == null
+                        ? ((Object[]) base)[at] : Memory.getReference(base, shape.references[at]))) {
                     return false;
                 }
             }

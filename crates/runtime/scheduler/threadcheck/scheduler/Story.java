@@ -52,17 +52,19 @@ final class Story {
             }
         }
         failure.words.putAll(object("trace", lines(), "subject", subject, "text", text, "frames", frames,
-                "origin", outside.isEmpty() ? null : frame(outside.get(0))));
+                "origin", outside.isEmpty() ? null : frame(outside.get(0)), "needsDelay", run.hadEarlyExpiry));
     }
 
     void fillRace(Failures.Failure failure, Races.Use earlier, Races.Use later) {
         fill(failure, "", Collections.<String>emptyList(), new StackTraceElement[0]);
         Site site = earlier.isOwn() ? earlier.site : later.site;
         String subject = name(about, site);
-        if (site.role == Role.JDK && !(about.owner.getClass().isArray() && site.frame.getClassName().endsWith(".Arrays"))) {
+        if (site.role == Role.JDK
+                && !(about.owner.getClass().isArray() && site.frame.getClassName().endsWith(".Arrays"))) {
             // A node or an array is named after the class that has it.
             String type = about.owner.getClass().getName();
-            boolean isWhole = !about.owner.getClass().isArray() && (!type.contains("$") || Sites.roleOf(type) != Role.JDK);
+            boolean isWhole =
+                    !about.owner.getClass().isArray() && (!type.contains("$") || Sites.roleOf(type) != Role.JDK);
             subject = isWhole ? name(about.owner) : Stacks.topName(site.frame.getClassName());
         }
         failure.words.put("subject", subject);
@@ -102,7 +104,8 @@ final class Story {
         StackTraceElement[] stack = step.stack == null ? step.actor.thread.getStackTrace() : step.stack.getStackTrace();
         StackTraceElement at = Stacks.innermost(stack);
         List<StackTraceElement> inJdk = Stacks.inJdk(stack);
-        while (at == null && inJdk.size() > 1 && inJdk.get(inJdk.size() - 1).getClassName().equals("java.lang.Thread")) {
+        while (at == null && inJdk.size() > 1
+                && inJdk.get(inJdk.size() - 1).getClassName().equals("java.lang.Thread")) {
             inJdk.remove(inJdk.size() - 1);
         }
         StackTraceElement callee = inJdk.isEmpty() ? null : inJdk.get(inJdk.size() - 1);
@@ -163,11 +166,13 @@ final class Story {
         }
         String type = object.getClass().getTypeName();
         boolean isSync = type.startsWith("java.util.concurrent.") && type.endsWith("Sync");
-        String name = object instanceof Thread ? ((Thread) object).getName() : isSync ? Stacks.topName(type) : Stacks.simpleName(type);
+        String name = object instanceof Thread ? ((Thread) object).getName() : isSync
+                ? Stacks.topName(type) : Stacks.simpleName(type);
         name = object instanceof Console ? "the console" : name.isEmpty() ? "unnamed" : name;
         int count = counts.containsKey(name) ? counts.get(name) + 1 : 1;
         counts.put(name, count);
-        names.put(object, (object instanceof Thread || object instanceof Console) && count == 1 ? name : name + "#" + count);
+        names.put(object, (object instanceof Thread || object instanceof Console) && count == 1
+                ? name : name + "#" + count);
         return names.get(object);
     }
 }

@@ -49,7 +49,14 @@ final class Timeout {
     }
 
     private void classify(Actor me, boolean isLong, Kind kind) {
-        List<StackTraceElement> frames = Stacks.outsideJdk(new Throwable().getStackTrace(), FRAMES_IN_CONTEXT);
+        StackTraceElement[] stack = new Throwable().getStackTrace();
+        for (StackTraceElement frame : Stacks.inJdk(stack)) {
+            // It only waits again.
+            if (frame.getMethodName().equals("close") && frame.getClassName().endsWith("ExecutorService")) {
+                return;
+            }
+        }
+        List<StackTraceElement> frames = Stacks.outsideJdk(stack, FRAMES_IN_CONTEXT);
         Role role = frames.isEmpty() ? Role.JDK : Sites.roleOf(frames.get(0).getClassName());
         StringBuilder text = new StringBuilder(frames.isEmpty() ? "the JDK " + kind : "");
         for (StackTraceElement frame : frames) {
@@ -139,7 +146,8 @@ final class Timeout {
         for (int at = 0; at < run.live.size(); at++) {
             Step step = run.live.get(at).pending;
             if (canExpire(step, hasEnded)
-                    && (step.timeout.mayBeEarly || ready == null && step.timeout.deadline == due.pending.timeout.deadline)) {
+                    && (step.timeout.mayBeEarly
+                            || ready == null && step.timeout.deadline == due.pending.timeout.deadline)) {
                 enabled.add(step.actor);
             }
         }

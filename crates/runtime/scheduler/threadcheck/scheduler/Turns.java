@@ -28,7 +28,8 @@ final class Turns {
         open = next;
         Site site = next.pending.site;
         if (site != null && site.role == Role.OWN) {
-            checksum = 31 * (31 * checksum + next.number) + site.frame.getMethodName().hashCode() + site.member.hashCode();
+            checksum = 31 * (31 * checksum + next.number) + site.frame.getMethodName().hashCode()
+                    + site.member.hashCode();
         }
     }
 
