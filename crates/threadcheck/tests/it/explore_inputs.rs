@@ -159,6 +159,15 @@ fn a_protocol_is_checked_in_each_schedule() {
 }
 
 #[test]
+fn a_use_before_a_hand_over_is_found() {
+    let project = Project::new();
+    let source = "class Pen { @threadcheck.predicates.ThreadConfined void use() {} public static void main(String[] a) {
+        Pen pen = new Pen(); pen.use(); new Thread(() -> pen.use()).start(); threadcheck.ThreadCheck.handOver(pen); } }";
+    project.javac("classes", &[("Pen", source)]);
+    project.threadcheck("explore classes --main Pen").exits(1).says("broke @ThreadConfined");
+}
+
+#[test]
 fn a_missing_class_is_no_finding() {
     let project = Project::new();
     project.javac("classes", &[ADDS, RACY]);

@@ -6,6 +6,8 @@ import java.nio.file.Files;
 import java.nio.file.Paths;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import threadcheck.runtime.Owners;
+import threadcheck.runtime.Protocols;
 import threadcheck.scheduler.Explorer;
 import threadcheck.scheduler.FreshLoader;
 import threadcheck.scheduler.Role;
@@ -42,6 +44,9 @@ final class Scheduling extends Observer {
             servers.giveBack(server);
         }
         isOn = true;
+        // These have steps. The transformer would load them itself, and a class that it loads gets no hooks.
+        Protocols.class.getName();
+        Owners.class.getName();
         return true;
     }
 

@@ -231,7 +231,9 @@ public final class Transformer implements ClassFileTransformer {
                 Loading.unknown(message);
             }
         }
-        if (answer.bytes == null || !findsRuntime(request.source, answer)) {
+        // The runtime gets no hooks if it is loaded from in here, and the class path's loader is sure to find it.
+        boolean loadsLater = observer instanceof Scheduling && request.source == ClassLoader.getSystemClassLoader();
+        if (answer.bytes == null || !loadsLater && !findsRuntime(request.source, answer)) {
             return null;
         }
         Loader.Change change = new Loader.Change(request, answer.hasChecks ? answer.bytes : null);
