@@ -30,7 +30,7 @@ const STATEMENTS: [&[&str]; 6] = [
     ],
     &[
         "log += future.complete(N);",
-        "log += future.thenApply(x -> x + 1).getNow(0);",
+        "log += future.thenApply(x -> x + 1).exceptionally(x -> -1).getNow(0);",
         "log += future.cancel(false);",
         "future.thenRun(count::incrementAndGet);",
         "log += count.get();",
