@@ -317,4 +317,47 @@ public class RealClasses {
             print(new ClassLoader() { }.loadClass("Harness") == Harness.class);
         }
     }
+
+    static class StringOfAChangingArray extends Harness { // finds: data race
+        final char[] text = new char[2];
+        void run() throws Exception { together(() -> text[1] = 'a', () -> new String(text)); }
+    }
+
+    static class OtherPartsOfAnArray extends Harness { // safe:
+        final char[] text = new char[4];
+        void run() throws Exception { together(() -> "ab".getChars(0, 2, text, 2), () -> new String(text, 0, 2)); }
+    }
+
+    static class ComparedArrays extends Harness { // finds: data race
+        final byte[] bytes = new byte[64];
+        void run() throws Exception { together(() -> java.lang.reflect.Array.setByte(bytes, 9, (byte) 1), () -> Arrays.equals(new byte[64], bytes)); }
+    }
+
+    static class TornClone extends Harness { // finds: data race
+        static class Pair implements Cloneable { int left; Object copy() throws Exception { return super.clone(); } }
+        void run() throws Exception { Pair pair = new Pair(); together(() -> pair.left = 1, pair::copy); }
+    }
+
+    static class ShutdownHook extends Harness { // unknown: shutdown hook
+        void run() { Runtime.getRuntime().addShutdownHook(new Thread()); }
+    }
+
+    static class SeesModifiers extends Harness { // unknown: rewriting has changed
+        synchronized void locked() { }
+        void run() throws Exception { check(java.lang.reflect.Modifier.isSynchronized(getClass().getDeclaredMethod("locked").getModifiers())); }
+    }
+
+    static class CountsInALogger extends Harness { // unknown: own code runs inside
+        int count;
+        void run() throws Exception {
+            java.util.logging.Logger logger = java.util.logging.Logger.getAnonymousLogger();
+            logger.setFilter(record -> count++ < 0);
+            together(() -> logger.info(""), () -> logger.info(""));
+        }
+    }
+
+    static class ClearedReference extends Harness { // prints: held; null
+        final java.lang.ref.Reference<String> reference = new java.lang.ref.WeakReference<>("held");
+        void run() throws Exception { together(() -> reference.clear(), () -> print(reference.get())); }
+    }
 }

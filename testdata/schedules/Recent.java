@@ -43,4 +43,10 @@ public class Recent {
             }
         }
     }
+
+    static class PublishedOpaquely extends Harness { // unknown: plain or opaque access
+        final java.util.concurrent.atomic.AtomicBoolean ready = new java.util.concurrent.atomic.AtomicBoolean();
+        int data;
+        void run() throws Exception { together(() -> { data = 1; ready.setOpaque(true); }, () -> check(!ready.getOpaque() || data == 1)); }
+    }
 }

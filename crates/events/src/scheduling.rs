@@ -334,8 +334,9 @@ impl<'c> Method<'_, 'c, '_> {
         let Some(row) = row.filter(|row| !is_hidden(row) && !is_static(row)) else { return Ok(()) };
         let is_access =
             row.before.0.iter().any(|hook| matches!(hook.class, Hooks::Access | Hooks::RawAccess));
-        let is_copy = callee.name == "arraycopy";
-        if !is_access || !class.is_silent && (watches_memory || is_copy) {
+        // Such a call can use a shared array although its first operand is not shared.
+        let uses_arrays = callee.name == "arraycopy" || callee.descriptor.contains('[');
+        if !is_access || !class.is_silent && (watches_memory || uses_arrays) {
             self.add_all(&row.before, Moment::Before(offset), member);
             self.add_all(&row.instead, Moment::Instead(offset), member);
             self.add_all(&row.after, Moment::After(offset), member);

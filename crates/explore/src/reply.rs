@@ -55,6 +55,7 @@ pub(crate) enum Assumption {
     Timeouts,
     Wakeups,
     Watchdogs,
+    WeakOrder,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Deserialize)]

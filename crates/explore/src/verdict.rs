@@ -229,6 +229,9 @@ impl Verdict {
                 );
             }
             Assumption::Wakeups => "no thread wakes from a wait without a cause",
+            Assumption::WeakOrder => {
+                "lazySet and other weak accesses order memory as volatile ones do"
+            }
             Assumption::Watchdogs => {
                 "a timeout that only guards against a hang expires only when no thread can run"
             }

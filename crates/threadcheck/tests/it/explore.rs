@@ -181,25 +181,26 @@ cases! {
      EarlyBugInALongTest, EarlyDeadlockInALongTest, ManyThreadsAndSteps, SuppressedExceptions,
      OrderedByUnsafe, PhaserAndStampedLock, OwnSynchroniser, ParallelStream, SeesAWaiter,
      PoolInAnInitialiser, LeftInAFile, ReadsAFile, WritesAChannel, WatchdogInATask,
-     FindsItselfInTheSystemLoader]
+     FindsItselfInTheSystemLoader, StringOfAChangingArray, OtherPartsOfAnArray, ComparedArrays,
+     TornClone, ShutdownHook, SeesModifiers, CountsInALogger, ClearedReference]
 }
 
 cases! {
     real_classes_on_8, meets_expectations(8, "RealClasses"), names("RealClasses", 5),
     [CopyOfAConcurrentMap, CommonPoolReusesAWorker, WatchdogOfARealHang, QueueThatRefuses,
-     BugBehindTheClock, SuppressedExceptions, SeesAWaiter, WatchdogInATask]
+     BugBehindTheClock, SuppressedExceptions, SeesAWaiter, WatchdogInATask, TornClone]
 }
 
 cases! {
     real_classes_on_25, meets_expectations(25, "RealClasses"), names("RealClasses", 4),
     [CopyOfAConcurrentMap, SubclassInAnInitialiser, RetryAfterATimeout, SettingsAreFresh, Timers,
      BugBehindTheClock, ManyThreadsAndSteps, OwnSynchroniser, LeftInAFile,
-     FindsItselfInTheSystemLoader]
+     FindsItselfInTheSystemLoader, TornClone, ClearedReference]
 }
 
 cases! {
     recent, meets_expectations(25, "Recent"), names("Recent", 1),
-    [VirtualThreads, VarHandles, PoolAsResource, ThreadPerTask]
+    [VirtualThreads, VarHandles, PoolAsResource, ThreadPerTask, PublishedOpaquely]
 }
 
 #[test]

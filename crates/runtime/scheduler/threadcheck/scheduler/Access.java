@@ -18,6 +18,8 @@ public final class Access {
         if (me != null && object != null) {
             Site site = Sites.get(number);
             use(me, site, me.location(object, site.offset(object, false)), site.writes, site.isVolatile);
+        } else if (me == null) {
+            Calls.noteIfUnscheduled(number);
         }
     }
 
@@ -32,6 +34,8 @@ public final class Access {
             } else if (type != null) {
                 me.nest.noteStatic(type);
             }
+        } else if (me == null) {
+            Calls.noteIfUnscheduled(number);
         }
     }
 
@@ -52,11 +56,51 @@ public final class Access {
         }
     }
 
-    /** Before the {@code clone} of an array. */
-    public static void clones(Object array, int number) {
+    /** Before the {@code clone} of an array, or that of {@code Object}. */
+    public static void clones(Object object, int number) {
         Actor me = Actor.watched();
-        if (me != null && fits(array, 0, 0)) {
-            useRanges(me, Sites.get(number), array, 0, null, 0, Array.getLength(array));
+        if (me == null || !(object instanceof Cloneable)) {
+            return;
+        } else if (object.getClass().isArray()) {
+            readsArray(object, number);
+            return;
+        }
+        me.unscheduled++;
+        Shape shape = StaticState.shapeIfKnown(object.getClass());
+        me.unscheduled--;
+        for (int at = 0; shape != null && at < shape.changing.length; at++) {
+            use(me, Sites.get(number), me.location(object, shape.changing[at]), false, false);
+        }
+    }
+
+    /** Before a call that reads a whole array in code which is not watched. */
+    public static void readsArray(Object array, int number) {
+        usesArray(array, 0, number);
+    }
+
+    /** The same for a call that reads (0) or writes (1) it. */
+    public static void usesArray(Object array, int writes, int number) {
+        if (Actor.watched() != null && fits(array, 0, 0)) {
+            usesElements(array, 0, Array.getLength(array), writes, number);
+        }
+    }
+
+    /** The same for the elements from {@code start} up to {@code end}. */
+    public static void readsBetween(Object array, int start, int end, int number) {
+        usesElements(array, start, end - start, 0, number);
+    }
+
+    /** The same for {@code getChars}. */
+    public static void getsChars(int start, int end, Object array, int index, int number) {
+        usesElements(array, index, end - start, 1, number);
+    }
+
+    /** The same for {@code length} elements. */
+    public static void usesElements(Object array, int index, int length, int writes, int number) {
+        Actor me = Actor.watched();
+        if (me != null && fits(array, index, length)) {
+            useRanges(me, Sites.get(number), writes == 0 ? array : null, index, writes == 0
+                    ? null : array, index, length);
         }
     }
 
@@ -65,14 +109,14 @@ public final class Access {
                 && length <= Array.getLength(array) - index;
     }
 
-    /** The JVM copies in one go, so that is one step. {@code to} may be null. */
+    /** The JVM copies in one go, so that is one step. Either array may be null. */
     private static void useRanges(Actor me, Site site, Object from, int fromIndex, Object to, int toIndex, int length) {
         boolean isStep = site.isStep(me, false) && length > 0;
         if (isStep) {
-            Step step = new Step(site, "copies");
+            Step step = new Step(site, from == null ? "writes" : to == null ? "reads" : "copies");
             for (int at = 0; at < 2 * length; at++) {
                 boolean writes = at >= length;
-                if (!writes || to != null) {
+                if ((writes ? to : from) != null) {
                     Location location =
                             writes ? me.location(to, toIndex + at - length) : me.location(from, fromIndex + at);
                     Step.Touch touch = new Step.Touch(step, location, writes, false);
@@ -83,7 +127,9 @@ public final class Access {
             me.take(step);
         }
         for (int at = 0; at < length; at++) {
-            finish(me, site, me.location(from, fromIndex + at), false, false, isStep);
+            if (from != null) {
+                finish(me, site, me.location(from, fromIndex + at), false, false, isStep);
+            }
             if (to != null) {
                 finish(me, site, me.location(to, toIndex + at), true, false, isStep);
             }

@@ -16,4 +16,5 @@ enum Assumption {
     TIMEOUTS,
     WAKEUPS,
     WATCHDOGS,
+    WEAK_ORDER,
 }

@@ -16,9 +16,7 @@ public final class Calls {
                 Outside.noteForeignThread(site);
             }
         } else if (me.unscheduled > 0) {
-            if (site.role == Role.OWN && me.run.isWatching && me.nest == null && me.unscheduled < Failures.DESCRIBING) {
-                me.run.doubt("own code runs inside a class loader, a logger or the like, and is not scheduled", me);
-            }
+            noteIfUnscheduled(number);
         } else {
             me.caller = site;
             if (me.quiet == 0 && site.role.isReset()) {
@@ -34,6 +32,15 @@ public final class Calls {
         Actor me = Actor.current();
         if (me != null) {
             me.caller = null;
+        }
+    }
+
+    /** Before a call or an access, which the scheduler may not see. */
+    static void noteIfUnscheduled(int number) {
+        Actor me = Sites.isOwn(number) ? Actor.ofThisThread() : null;
+        if (me != null && me.unscheduled > 0 && me.unscheduled < Failures.DESCRIBING && me.nest == null
+                && me.run.isWatching) {
+            me.run.doubt("own code runs inside a class loader, a logger or the like, and is not scheduled", me);
         }
     }
 }

@@ -41,7 +41,57 @@ public final class Outside {
 
     /** On entry to a method after which accesses may go unseen. */
     public static void escapes() {
-        note("the program uses native code, AWT or a method handle for a field, which is not scheduled", false);
+        note("the program uses native code, AWT or a handle for a field or a view, which is not scheduled", false);
+    }
+
+    /** Before the program asks whether a method is synchronized, which the scheduler has made it forget. */
+    public static void seesRewriting() {
+        note("the program asks whether a method is synchronized, which rewriting has changed", true);
+    }
+
+    private static void noteOwn(String reason) {
+        Actor me = Actor.current();
+        if (me != null && me.isCalledByOwnCode()) {
+            me.run.doubt(reason, me);
+        }
+    }
+
+    /** Before the program adds a shutdown hook. */
+    public static void addsHook() {
+        noteOwn("own code adds a shutdown hook, which is not run");
+    }
+
+    /** Before the program makes a buffer outside the heap. */
+    public static void makesDirectBuffer() {
+        noteOwn("own code makes a direct buffer, whose bulk copies are not scheduled");
+    }
+
+    /** Before the program uses a {@code ClassValue}. */
+    public static void usesClassValue() {
+        Actor me = Actor.current();
+        if (me != null && me.run.live.size() > 1) {
+            noteOwn("own code uses a ClassValue while other threads run, which is not scheduled");
+        }
+    }
+
+    /** Before the program replaces a standard stream. No thread's use of those fields is a step. */
+    public static void setsStream() {
+        Actor me = Actor.current();
+        if (me != null && me.run.live.size() > 1) {
+            noteOwn("own code replaces a standard stream while other threads run, which is not scheduled");
+        }
+    }
+
+    /**
+     * Before an access of an atomic or a {@code VarHandle} that orders nothing (1), or less than a volatile one (0).
+     */
+    public static void ordersWeakly(int ordersNothing) {
+        Actor me = Actor.watched();
+        if (me != null && ordersNothing == 1 && me.isCalledByOwnCode()) {
+            me.run.doubt("own code makes a plain or opaque access, which is explored as a volatile one", me);
+        } else if (me != null) {
+            me.run.assume(Assumption.WEAK_ORDER);
+        }
     }
 
     /** Before the program changes a logger of the JDK's, which outlives the schedule. */

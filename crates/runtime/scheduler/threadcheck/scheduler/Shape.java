@@ -25,6 +25,8 @@ final class Shape {
     /** The offsets of primitives, and their sizes in bytes. A {@code char} or a {@code short} counts as two bytes. */
     int[] numbers = {};
     int[] sizes = {};
+    /** The offsets of the fields that are neither final nor volatile. */
+    int[] changing = {};
     /** Whether any of its fields can change. */
     boolean hasState;
 
@@ -72,6 +74,9 @@ final class Shape {
             }
             hasState |= !Modifier.isFinal(field.getModifiers());
             int offset = (int) Memory.offset(field);
+            if ((field.getModifiers() & (Modifier.FINAL | Modifier.VOLATILE)) == 0) {
+                changing = with(changing, offset);
+            }
             Class<?> of = field.getType();
             if (!of.isPrimitive()) {
                 references = with(references, offset);

@@ -14,6 +14,8 @@ public final class Sites {
     private static final List<Role> TABLE_ROLES = new ArrayList<>();
     private static final Map<String, Role> ROLES = new HashMap<>();
     private static Site[] decoded = new Site[0];
+    /** For each site up to the last of own code, whether it is in own code. */
+    private static boolean[] own = {};
     private static int next;
 
     private Sites() {}
@@ -39,6 +41,10 @@ public final class Sites {
             TABLES.add(table);
             TABLE_ROLES.add(role);
             next += table.count;
+            if (role == Role.OWN) {
+                own = own.length < next ? Arrays.copyOf(own, next + next / 4) : own;
+                Arrays.fill(own, first, next, true);
+            }
             return true;
         }
         return table.count == 0;
@@ -52,6 +58,12 @@ public final class Sites {
     static synchronized Role roleOf(String className) {
         Role role = ROLES.get(className);
         return role == null ? Role.JDK : role;
+    }
+
+    /** It calls nothing that has hooks. */
+    static boolean isOwn(int number) {
+        boolean[] known = own;
+        return number < known.length && known[number];
     }
 
     static Site get(int number) {

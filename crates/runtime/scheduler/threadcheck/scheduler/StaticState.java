@@ -267,4 +267,13 @@ final class StaticState {
             }
         }
     }
+
+    /** Null if the type of one of its fields is missing. */
+    static Shape shapeIfKnown(Class<?> type) {
+        try {
+            return shapeOf(type);
+        } catch (ReflectiveOperationException | LinkageError unreadable) {
+            return null;
+        }
+    }
 }
