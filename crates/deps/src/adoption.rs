@@ -3,6 +3,7 @@
 use crate::rules::as_written;
 use crate::rules::shown;
 use crate::{Graph, Rules};
+use std::collections::BTreeSet;
 use threadcheck_reader::Diagnostic;
 use threadcheck_reader::text::printable;
 
@@ -43,8 +44,12 @@ impl Graph {
             self.judged_packages(rules)
                 .map(|package| format!("  {} [style=solid];\n", quoted(package))),
         );
-        for (from, to, _) in self.pairs().filter(|(from, to, _)| rules.needs_permission(from, to)) {
-            let mark = if rules.forbids(from, to) {
+        let needed = self.pairs().filter(|(from, to, _)| rules.needs_permission(from, to));
+        let forbidden =
+            BTreeSet::from_iter(self.forbidden.iter().map(|(from, to)| (&**from, &**to)));
+        let needed = BTreeSet::from_iter(needed.map(|(from, to, _)| (from, to)));
+        for &(from, to) in needed.union(&forbidden) {
+            let mark = if forbidden.contains(&(from, to)) {
                 " [color=red, fontcolor=red, penwidth=2, label=forbidden]"
             } else {
                 ""

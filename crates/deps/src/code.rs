@@ -88,7 +88,9 @@ impl<'a, S: Sink> Walk<'_, 'a, S> {
                     let name = std::fmt::from_fn(|f| {
                         write!(f, "{}.{}", simple_name(&member.owner), member.name)
                     });
-                    self.class(class_index, place, &format_args!("{verb} {name}"))?;
+                    let way = std::fmt::from_fn(|f| write!(f, "{verb} {name}"));
+                    self.class(class_index, place, &way)?;
+                    self.sink.member(&member.owner, &member.name, place, &way);
                     self.types(
                         &member.descriptor,
                         place,
@@ -102,6 +104,16 @@ impl<'a, S: Sink> Walk<'_, 'a, S> {
                         .bootstraps
                         .get(usize::from(number))
                         .ok_or_else(|| Malformed::new("a bootstrap method is missing"))?;
+                    // javac names the enum of a pattern switch's label by a string.
+                    if signature == "Ljava/lang/constant/ClassDesc;" {
+                        for name in bootstrap.arguments.iter().flat_map(|&at| pool.string(at)) {
+                            self.sink.edge(
+                                &name.replace('.', "/"),
+                                place,
+                                &"in a label of a switch",
+                            );
+                        }
+                    }
                     pending.extend(bootstrap.arguments.iter().chain([&bootstrap.method]));
                 }
                 _ => {}

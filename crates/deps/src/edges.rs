@@ -19,6 +19,8 @@ pub(crate) struct Place<'s> {
 
 pub(crate) trait Sink {
     fn edge(&mut self, class: &str, place: Place<'_>, way: &dyn Display);
+    /// A use of a field or method, after the edge to its class.
+    fn member(&mut self, owner: &str, name: &str, place: Place<'_>, way: &dyn Display);
     /// Whether there has been an edge to this class.
     fn knows(&self, class: &str) -> bool;
 }
@@ -66,7 +68,8 @@ pub(crate) fn walk(file: &ClassFile<'_>, sink: &mut impl Sink) -> Result<()> {
             walk.code(&code, place)?;
         }
     }
-    walk.leftovers()
+    walk.leftovers()?;
+    walk.kotlin()
 }
 
 impl<'a, S: Sink> Walk<'_, 'a, S> {

@@ -1,6 +1,7 @@
 //! The dependencies of all judged classes, summed up by package.
 
 use crate::Rules;
+use crate::denial::Denial;
 use crate::edges::{self, Place, Sink};
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -23,6 +24,8 @@ pub(crate) struct Edge {
     pub(crate) line: std::result::Result<u16, ()>,
     pub(crate) way: String,
     pub(crate) source: Option<String>,
+    /// The reason that a deny rule gives.
+    pub(crate) because: Option<String>,
 }
 
 impl Edge {
@@ -52,28 +55,34 @@ pub struct Graph {
     pub(crate) packages: BTreeMap<String, BTreeMap<String, Edge>>,
     /// Every forbidden edge or, if all were asked for, one edge for each pair of classes.
     pub(crate) edges: BTreeSet<Edge>,
+    /// The pairs of packages that have a forbidden edge.
+    pub(crate) forbidden: BTreeSet<(String, String)>,
 }
 
 #[derive(Clone, Copy)]
-struct Scope<'s> {
+struct Scope<'s, 'p> {
+    program: &'s Program<'p>,
     rules: &'s Rules,
     lists_all: bool,
     input_packages: &'s FxHashSet<&'s str>,
 }
 
 /// Describes only the edges that will be shown, because most are not.
-struct Collector<'c, 'a> {
+struct Collector<'c, 'a, 'p> {
     file: &'c ClassFile<'a>,
-    scope: Scope<'c>,
+    scope: Scope<'c, 'p>,
     class: &'c str,
     package: &'c str,
+    denials: Vec<&'c Denial>,
+    /// The packages to which there is a forbidden edge.
+    forbidden: BTreeSet<String>,
     /// Whether each class so far is forbidden.
     verdicts: FxHashMap<Box<str>, bool>,
     examples: BTreeMap<String, Edge>,
     edges: BTreeSet<Edge>,
 }
 
-impl Collector<'_, '_> {
+impl Collector<'_, '_, '_> {
     fn describe(&self, class: &str, place: Place<'_>, way: &dyn Display) -> Edge {
         let pool = &self.file.pool;
         let line = || {
@@ -97,16 +106,23 @@ impl Collector<'_, '_> {
             source: source
                 .and_then(|attribute| pool.text(u16_at(attribute.data, 0)).ok())
                 .map(Into::into),
+            because: self.denial(class).and_then(|denial| denial.because.clone()),
         }
+    }
+
+    fn denial(&self, class: &str) -> Option<&Denial> {
+        self.denials.iter().copied().find(|denial| denial.has_class(self.class, class))
     }
 }
 
-impl Sink for Collector<'_, '_> {
+impl Sink for Collector<'_, '_, '_> {
     fn edge(&mut self, class: &str, place: Place<'_>, way: &dyn Display) {
         let is_shown = self.verdicts.get(class).copied().unwrap_or_else(|| {
             let package = binary_name(package_of(class));
-            let Scope { rules, lists_all, input_packages } = self.scope;
-            let is_forbidden = !lists_all && rules.forbids(self.package, &package);
+            let Scope { rules, lists_all, input_packages, .. } = self.scope;
+            let is_forbidden =
+                self.denial(class).is_some() || !lists_all && rules.forbids(self.package, &package);
+            self.forbidden.extend(is_forbidden.then(|| package.clone()));
             self.verdicts.insert(class.into(), is_forbidden);
             let is_other_input = package != self.package && input_packages.contains(&*package);
             if (is_other_input || rules.needs_permission(self.package, &package))
@@ -118,6 +134,20 @@ impl Sink for Collector<'_, '_> {
         });
         if is_shown {
             self.edges.insert(self.describe(class, place, way));
+        }
+    }
+
+    fn member(&mut self, owner: &str, name: &str, place: Place<'_>, way: &dyn Display) {
+        if self.denials.is_empty() || owner == self.class || self.verdicts.get(owner) == Some(&true)
+        {
+            return;
+        }
+        let denied = |denial: &&Denial| {
+            Some((denial.member(self.scope.program, owner, name)?, denial.because.clone()))
+        };
+        if let Some((target, because)) = self.denials.iter().find_map(denied) {
+            self.forbidden.insert(binary_name(package_of(owner)));
+            self.edges.insert(Edge { target, because, ..self.describe(owner, place, way) });
         }
     }
 
@@ -133,6 +163,12 @@ impl Graph {
         rules: &Rules,
         lists_all: bool,
     ) -> std::result::Result<Self, Diagnostic> {
+        for message in rules.forbid.iter().flat_map(|denial| denial.misspelt(program)) {
+            let warning = Diagnostic::unchecked(message);
+            program
+                .diagnostics
+                .report(warning.help("correct the [[deps.forbid]] entry that names it"));
+        }
         let own = program.input_classes().filter(|(header, ..)| {
             !header.flags.any(Flags::MODULE) && !program.is_runtime_class(program.name(header.name))
         });
@@ -142,7 +178,7 @@ impl Graph {
             })
             .collect();
         let input_packages = &all.iter().map(|(package, ..)| package.as_str()).collect();
-        let scope = Scope { rules, lists_all, input_packages };
+        let scope = Scope { program, rules, lists_all, input_packages };
         // A cycle of judged packages can pass through others.
         let reads_all = rules.forbid_cycles && !lists_all;
         let scan = |(package, container, item): &(String, &Container, usize)| {
@@ -171,17 +207,19 @@ impl Graph {
         }
     }
 
-    fn of_class(bytes: &[u8], package: &str, scope: Scope<'_>) -> Result<Self> {
+    fn of_class(bytes: &[u8], package: &str, scope: Scope<'_, '_>) -> Result<Self> {
         let file = ClassFile::parse(bytes)?;
         if let Some(original) = undo::original(&file)? {
             return Self::of_class(&original, package, scope);
         }
-        let (verdicts, examples, edges) = Default::default();
+        let (forbidden, verdicts, examples, edges) = Default::default();
         let mut collector = Collector {
             file: &file,
             scope,
             class: &file.name()?,
             package,
+            denials: if scope.lists_all { Vec::new() } else { scope.rules.denials(package) },
+            forbidden,
             verdicts,
             examples,
             edges,
@@ -191,6 +229,7 @@ impl Graph {
             classes: scope.rules.judges(package).into(),
             packages: [(package.into(), collector.examples)].into(),
             edges: collector.edges,
+            forbidden: collector.forbidden.into_iter().map(|to| (package.into(), to)).collect(),
         })
     }
 
@@ -201,6 +240,7 @@ impl Graph {
     fn merge(mut self, other: Self) -> Self {
         self.classes += other.classes;
         self.edges.extend(other.edges);
+        self.forbidden.extend(other.forbidden);
         for (package, examples) in other.packages {
             let known = self.packages.entry(package).or_default();
             examples

@@ -1,8 +1,9 @@
 //! The `[deps]` table of `threadcheck.toml`.
 
+use crate::denial::Denial;
 use rustc_hash::FxHashMap;
 use serde::Deserialize;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::{self, Display};
 use std::path::Path;
 use std::sync::OnceLock;
@@ -78,13 +79,13 @@ impl Packages {
 
 /// Finds the entries of a list that have a package, in time that does not depend on the list's length.
 #[derive(Default)]
-struct Index {
+pub(crate) struct Index {
     exact: FxHashMap<String, Vec<usize>>,
     with_subpackages: FxHashMap<String, Vec<usize>>,
 }
 
 impl Index {
-    fn new<'p>(all: impl IntoIterator<Item = &'p Packages>) -> Self {
+    pub(crate) fn new<'p>(all: impl IntoIterator<Item = &'p Packages>) -> Self {
         let mut index = Self::default();
         for (number, Packages { name, with_subpackages }) in all.into_iter().enumerate() {
             let map =
@@ -100,8 +101,13 @@ impl Index {
         above.chain(self.exact.get(package)).flatten().copied()
     }
 
-    fn has(&self, package: &str) -> bool {
+    pub(crate) fn has(&self, package: &str) -> bool {
         self.find(package).next().is_some()
+    }
+
+    /// Whether an entry has just this name, with or without `.*`.
+    pub(crate) fn has_exactly(&self, name: &str) -> bool {
+        self.exact.contains_key(name) || self.with_subpackages.contains_key(name)
     }
 }
 
@@ -110,6 +116,7 @@ struct Indexes {
     judged: Index,
     always_allowed: Index,
     checks: Index,
+    denials: Index,
     /// For each check.
     permissions: Vec<Index>,
 }
@@ -131,6 +138,7 @@ pub struct Rules {
     pub(crate) always_allowed: Vec<Packages>,
     pub(crate) forbid_cycles: bool,
     pub(crate) check: Vec<Check>,
+    pub(crate) forbid: Vec<Denial>,
     #[serde(skip)]
     indexes: OnceLock<Indexes>,
 }
@@ -143,6 +151,7 @@ impl Default for Rules {
             always_allowed: Packages::below("java"),
             forbid_cycles: false,
             check: Vec::new(),
+            forbid: Vec::new(),
             indexes: OnceLock::new(),
         }
     }
@@ -165,6 +174,7 @@ impl Rules {
             judged: Index::new(&self.for_packages),
             always_allowed: Index::new(&self.always_allowed),
             checks: Index::new(self.check.iter().map(|check| &check.package)),
+            denials: Index::new(self.forbid.iter().map(|denial| &denial.package)),
             permissions: self.check.iter().map(|check| Index::new(&check.may_depend_on)).collect(),
         })
     }
@@ -190,8 +200,16 @@ impl Rules {
             .flat_map(move |check| permissions[check].find(to).map(move |at| (check, at)))
     }
 
+    /// The deny rules for the classes of a package, in the order of the file.
+    pub(crate) fn denials(&self, package: &str) -> Vec<&Denial> {
+        let found = self.indexes().denials.find(package).filter(|_| self.judges(package));
+        BTreeSet::from_iter(found).into_iter().map(|number| &self.forbid[number]).collect()
+    }
+
+    /// Whether a dependency lacks a permission. With only deny rules, none is needed.
     pub(crate) fn forbids(&self, from: &str, to: &str) -> bool {
         self.are_stated
+            && (self.forbid.is_empty() || !self.check.is_empty())
             && self.needs_permission(from, to)
             && self.permissions(from, to).next().is_none()
     }

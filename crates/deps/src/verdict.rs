@@ -44,8 +44,12 @@ fn forbidden(edges: &[&Edge], baseline: &mut Baseline) -> Option<Finding> {
             edge.line.map_or(String::new(), |line| format!(", at line {line}"))
         )
     };
-    let data = json!({ "target": first.target, "ways": edges.iter().map(|edge| &edge.way).collect::<Vec<_>>() });
-    let details = others.iter().map(also).collect();
+    let mut data = json!({ "target": first.target, "ways": edges.iter().map(|edge| &edge.way).collect::<Vec<_>>() });
+    let mut details: Vec<_> = others.iter().map(also).collect();
+    if let Some(because) = &first.because {
+        details.push(format!("forbidden because {because}"));
+        data["because"] = because.as_str().into();
+    }
     (!baseline.tolerates(&identity))
         .then(|| finding(first, "forbidden-dependency", first.describe(), &identity, details, data))
 }
@@ -134,6 +138,9 @@ impl Graph {
         let mut lines = Vec::new();
         for idle in rules.for_packages.iter().filter(|packages| is_idle(packages)) {
             lines.push(format!("{idle} in for-packages matches no class"));
+        }
+        for idle in rules.forbid.iter().filter(|denial| is_idle(&denial.package)) {
+            lines.push(format!("{} matches no judged package", idle.package));
         }
         let needed = self.pairs().filter(|(from, to, _)| rules.needs_permission(from, to));
         let used: FxHashSet<_> =

@@ -201,3 +201,65 @@ fn an_unused_rule_names_the_unnamed_package() {
         assert!(notes.contains(line), "{notes}");
     }
 }
+
+#[test]
+fn a_deny_rule_wins_and_alone_allows_all_else() {
+    let project = packages(&[
+        ("a.web", &["a.store", "a.store.sql", "a.storefront", "b"]),
+        ("a.store", &[]),
+        ("a.store.sql", &["a.store"]),
+        ("a.storefront", &[]),
+        ("b", &[]),
+    ]);
+    let deny = "[[deps.forbid]]\npackage = 'a.web'\nmust-not-depend-on = ['a.store.*']\nbecause = 'pages use services'\n";
+    project.write("threadcheck.toml", deny);
+    let ran = project.threadcheck("deps classes").exits(1).says("2 forbidden dependencies");
+    ran.says("→ a.store.A").says("→ a.store.sql.A").says("forbidden because pages use services");
+    let drawn = project.threadcheck("deps classes --graph").ok();
+    drawn.says("\"a.web\" -> \"a.store\" [color=red").says("\"a.web\" -> \"b\";");
+    project.write(
+        "threadcheck.toml",
+        format!("{deny}[[deps.check]]\npackage = '*'\nmay-depend-on = ['a.*']"),
+    );
+    project.threadcheck("deps classes").exits(1).says("3 forbidden dependencies").says("→ b.A");
+    project.write("threadcheck.toml", deny.replace("a.web", "a.wbe"));
+    project.threadcheck("deps classes").says("a.wbe matches no judged package");
+}
+
+#[test]
+fn a_deny_rule_can_name_a_class_or_a_member() {
+    let project = Project::new();
+    let source = "package app; class Use { static class Worker extends Thread {}
+        void direct(Thread thread) { thread.interrupt(); thread.start(); }
+        void inherited(Worker worker) { worker.interrupt(); }
+        Runnable referred(Thread thread) { return thread::interrupt; }
+        void allowed(Thread thread) { thread.start(); }
+        Object field() { return System.out; }
+        java.util.Map.Entry<?, ?> nested;
+        java.util.Date whole; java.util.List<?> other; }";
+    project.javac("classes", &[("app/Use", source)]);
+    let run = |targets: &str| {
+        let rule = format!("[[deps.forbid]]\npackage = '*'\nmust-not-depend-on = [{targets}]");
+        project.write("threadcheck.toml", rule);
+        project.threadcheck("deps classes")
+    };
+    let ran = run("'java.lang.Thread#interrupt', 'java.lang.System#out'").exits(1);
+    let ran = ran
+        .says("4 forbidden dependencies")
+        .says("→ java.lang.Thread#interrupt, by calling Worker.interrupt");
+    ran.says("Use.referred").says("→ java.lang.System#out").lacks("Use.allowed");
+    run("'java.util.Date', 'java.util.Map.Entry'").exits(1).says("2 forbidden dependencies");
+    run("'java.util.Map$Entry'").exits(1).says("Use.nested");
+    run("'java.lang.Thread#interupt'").exits(3).says("java.lang.Thread has no member `interupt`");
+    run("'java.lang.Thread#stop()'").exits(2).says("is no member");
+}
+
+#[test]
+fn the_enum_of_a_pattern_switchs_label_counts() {
+    let project = Project::on(25);
+    let user = "package app; class Use { int of(Object o) { return switch (o) { case other.Colour.RED -> 1; default -> 0; }; } }";
+    let colour = "package other; public enum Colour { RED }";
+    project.javac("classes", &[("app/Use", user), ("other/Colour", colour)]);
+    project.write("threadcheck.toml", "[deps]");
+    project.threadcheck("deps classes").exits(1).says("→ other.Colour, in a label of a switch");
+}

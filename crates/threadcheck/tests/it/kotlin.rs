@@ -67,3 +67,20 @@ fn a_predicate_in_an_object_is_told_to_be_static() {
         2
     );
 }
+
+#[test]
+fn an_inlined_function_and_a_value_class_are_dependencies() {
+    let project = project();
+    project.write("src/Maths.kt", "package maths\ninline fun cube(n: Int) = n * n * n");
+    project.write("src/Units.kt", "package units\n@JvmInline value class Grams(val value: Int)");
+    project.write(
+        "src/App.kt",
+        "package app\nfun size() = maths.cube(2)\nfun keep(mass: units.Grams) = mass",
+    );
+    kotlinc(&project, "classes", &[], &project.path("src"));
+    let rule = "[[deps.forbid]]\npackage = 'app'\nmust-not-depend-on = ['maths', 'units']";
+    project.write("threadcheck.toml", rule);
+    let ran = project.threadcheck("deps classes").exits(1);
+    ran.says("→ maths.MathsKt, by an inlined function")
+        .says("→ units.Grams, in a Kotlin declaration");
+}
