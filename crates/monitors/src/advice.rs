@@ -2,6 +2,7 @@
 
 use crate::pointcut::Pointcut;
 use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 use threadcheck_reader::descriptor::{self};
 use threadcheck_synthesizer::Advice;
 
@@ -14,6 +15,8 @@ pub(crate) struct Declared {
     /// The parameter that takes the result or exception.
     pub(crate) outcome: Option<usize>,
     pub(crate) is_dependent: bool,
+    /// Whether a type in its pointcut, or above a call that it may match, was not found.
+    pub(crate) may_lack_shadows: AtomicBool,
 }
 
 impl Declared {

@@ -133,9 +133,17 @@ impl<'p> Reader<'_, '_, 'p> {
         let stated =
             protocol.into_iter().chain(ours(&class.annotations, "Dependency")).chain(repeated);
         let parse = |annotation| {
-            let source = text(annotation, "value");
-            Dependency::parse(source, &advice, protocol.is_some())
-                .map_or_else(|fault| self.report(fault.within(source), None), Some)
+            let [source, pattern] = ["value", "pattern"].map(|member| text(annotation, member));
+            let parsed = if !pattern.trim().is_empty() {
+                Dependency::of_pattern(source, pattern, &advice)
+            } else if source.trim().is_empty() && protocol.is_some() {
+                Err(Diagnostic::error("this protocol states no violation")
+                    .help("give it a `pattern`, or a state machine as its value"))
+            } else {
+                Dependency::parse(source, &advice, protocol.is_some())
+                    .map_err(|fault| fault.within(source))
+            };
+            parsed.map_or_else(|problem| self.report(problem, None), Some)
         };
         let dependencies: Vec<_> =
             stated.map(parse).collect::<Vec<_>>().into_iter().collect::<Option<_>>()?;
@@ -251,9 +259,10 @@ impl<'p> Reader<'_, '_, 'p> {
                 "name it in target(...), args(...) or this(...), or as `returning` or `throwing`",
             ));
         }
-        for (offset, name) in
-            names.unknown.take().into_iter().filter(|_| class.origin != Origin::Runtime)
-        {
+        let unknown =
+            if class.origin == Origin::Runtime { Vec::new() } else { names.unknown.take() };
+        let may_lack_shadows = (!unknown.is_empty()).into();
+        for (offset, name) in unknown {
             let warning = Diagnostic::unchecked(format!("the type `{name}` was not found"))
                 .quote(source, offset);
             self.report::<()>(warning.help("write its full name, and pass the jar or folder that holds it with --classpath"), Some(method));
@@ -270,6 +279,14 @@ impl<'p> Reader<'_, '_, 'p> {
             event: None,
         };
         let is_dependent = is_protocol || ours(&method.annotations, "Dependent").is_some();
-        Ok(Declared { advice: advice.into(), index, pointcut, parameters, outcome, is_dependent })
+        Ok(Declared {
+            advice: advice.into(),
+            index,
+            pointcut,
+            parameters,
+            outcome,
+            is_dependent,
+            may_lack_shadows,
+        })
     }
 }

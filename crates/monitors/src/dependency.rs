@@ -2,10 +2,10 @@
 
 use crate::advice::Declared;
 use crate::machine::Machine;
-use crate::{bits, members};
+use crate::{bits, members, pattern};
 use threadcheck_contracts::suggest;
 use threadcheck_reader::scanner::{Fault, Parsed, Scanner};
-use threadcheck_reader::{descriptor, limits};
+use threadcheck_reader::{Diagnostic, descriptor, limits};
 use threadcheck_synthesizer::constant;
 
 pub(crate) struct Symbol {
@@ -97,6 +97,25 @@ impl Dependency {
         Ok(Self { symbols: parser.symbols, variables: parser.variables.len(), shape })
     }
 
+    /// `alphabet` lists the symbols with their variables. If it is blank, each advice is a symbol.
+    pub(crate) fn of_pattern(
+        alphabet: &str,
+        source: &str,
+        advice: &[Declared],
+    ) -> Result<Self, Diagnostic> {
+        let every = Vec::from_iter(advice.iter().map(Declared::name)).join(", ");
+        let alphabet = if alphabet.trim().is_empty() { &every } else { alphabet };
+        let mut parser =
+            Parser { advice, is_protocol: true, symbols: Vec::new(), variables: Vec::new() };
+        let text = &mut Scanner::new(alphabet);
+        let listed = parser.list(text).and_then(|()| text.end("no state beside a pattern"));
+        listed.map_err(|fault| fault.within(alphabet))?;
+        let machine =
+            pattern::machine(source, &parser.symbols).map_err(|fault| fault.within(source))?;
+        let variables = parser.variables.len();
+        Ok(Self { symbols: parser.symbols, variables, shape: Shape::Machine(machine) })
+    }
+
     pub(crate) fn symbol_of(&self, advice: usize) -> Option<usize> {
         self.symbols.iter().position(|symbol| symbol.advice == advice)
     }
@@ -168,18 +187,22 @@ impl<'p: 't, 't> Parser<'p, 't> {
             return Err(too_many(offset, "symbols", limits::MACHINE_SIZE));
         }
         let own = (0..advice.parameters.len()).filter(|&index| Some(index) != advice.outcome);
-        let order: Vec<_> = own.chain(advice.outcome).collect();
+        let mut order: Vec<_> = own.chain(advice.outcome).collect();
         let inferred: Vec<_> =
             order.iter().map(|&index| advice.parameters[index].as_str()).collect();
         let variable = |text: &mut Scanner<'t>| {
             if text.eat("*") { Ok("*") } else { text.word("a variable or `*`").map(|word| word.1) }
         };
         let names = if text.sees("(") { text.arguments(variable)? } else { inferred.clone() };
+        // A primitive may be left out.
+        if names.len() < order.len() {
+            order.retain(|&index| descriptor::is_reference(advice.parameter_type(index)));
+        }
         if names.len() != order.len() {
             let message = format!(
                 "`{name}` has the wrong number of variables: {}, and not {}",
                 names.len(),
-                order.len()
+                inferred.len()
             );
             return Err(Fault::new(offset, message)
                 .help(format!("write {name}({}), with `*` for any object", inferred.join(", "))));

@@ -13,6 +13,7 @@ mod machine;
 mod matching;
 mod nop;
 mod orphans;
+mod pattern;
 mod pointcut;
 mod shadows;
 mod stages;

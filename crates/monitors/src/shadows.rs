@@ -343,6 +343,7 @@ impl<'p> Monitors<'p> {
                 match point.shadow(advice) {
                     Ok(Some(shadow)) => found.push((index, number, shadow)),
                     Ok(None) => (point.callee)().missing.iter().for_each(|missing| {
+                        advice.may_lack_shadows.store(true, std::sync::atomic::Ordering::Relaxed);
                         let warning = Diagnostic::unchecked("classes were not found, so advice may be missing where they are called");
                         self.program.diagnostics.report(warning.subject("missing:", binary_name(missing)).help("pass the jars or folders that hold them with --classpath"));
                     }),

@@ -3,6 +3,7 @@
 use crate::fate::Level;
 use crate::shadows::{Monitors, PlacedShadow};
 use serde::Serialize;
+use std::sync::atomic::Ordering;
 use threadcheck_reader::Origin;
 use threadcheck_reader::descriptor::binary_name;
 
@@ -21,8 +22,10 @@ struct Row {
     monitor: String,
     #[serde(flatten)]
     counts: Counts,
-    /// Whether an analysis left no shadow.
+    /// Whether an analysis left no shadow, and none can be missing.
     proved: bool,
+    #[serde(skip)]
+    is_in_doubt: bool,
     #[serde(skip)]
     is_shown: bool,
 }
@@ -83,13 +86,16 @@ impl Monitors<'_> {
         }
         let row = |(monitor, (name, sites)): (&crate::declaration::Monitor<'_>, (&str, _))| {
             let counts = Counts::of(sites);
-            let proved =
+            let is_idle =
                 analysis != Level::None && counts.left == 0 && !monitor.dependencies.is_empty();
+            let lacks_type =
+                monitor.advice.iter().any(|advice| advice.may_lack_shadows.load(Ordering::Relaxed));
             Row {
                 monitor: binary_name(name),
                 is_shown: counts.shadows > 0 || monitor.class.origin != Origin::Runtime,
                 counts,
-                proved,
+                proved: is_idle && !lacks_type,
+                is_in_doubt: is_idle && lacks_type,
             }
         };
         Summary {
@@ -112,7 +118,11 @@ impl Summary {
                 "{}: {}{}",
                 row.monitor,
                 row.counts.text(self.analysis),
-                if row.proved { ": it is proved, and needs no monitor" } else { "" }
+                match (row.proved, row.is_in_doubt) {
+                    (true, _) => ": it is proved, and needs no monitor",
+                    (_, true) => ": whether it holds is unknown, as a type was not found",
+                    _ => "",
+                }
             )
         };
         let mut lines: Vec<_> = self.each.iter().filter(|row| row.is_shown).map(line).collect();

@@ -56,7 +56,7 @@ pub(crate) struct Names<'n> {
 
 impl Names<'_> {
     /// Tries the types of the monitor's parameters, its enclosing classes and its package, then
-    /// `java.lang` and the name by itself.
+    /// `java.lang`, the name by itself, and the supertypes of those parameters.
     fn resolve(&self, offset: usize, name: &str) -> String {
         let as_written = descriptor::from_java_type(name);
         if !descriptor::is_reference(&as_written) {
@@ -71,10 +71,17 @@ impl Names<'_> {
             .methods
             .iter()
             .flat_map(|method| descriptor::parameters(method.descriptor()));
-        let imported =
-            parameters.filter_map(|field| descriptor::class_of(field.trim_start_matches('[')));
-        let imported =
-            imported.filter(|class| descriptor::simple_name(class) == first).map(String::from);
+        let parameters: Vec<_> = parameters
+            .filter_map(|field| descriptor::class_of(field.trim_start_matches('[')))
+            .collect();
+        let is_named = |class: &&str| descriptor::simple_name(class) == first;
+        let imported = parameters.iter().copied().filter(is_named).map(String::from);
+        let inherited = || {
+            let known = parameters.iter().filter_map(|class| self.program.class(class));
+            let above = known.flat_map(|class| self.program.ancestors(class));
+            let class = above.map(|class| class.name.as_str()).find(is_named)?;
+            self.program.class(&format!("{class}{nested}"))
+        };
         let own = self.monitor.name.as_str();
         let enclosing = [own].into_iter().chain(own.rmatch_indices('$').map(|(at, _)| &own[..at]));
         let packages = [self.monitor.package(), "java/lang"]
@@ -84,6 +91,7 @@ impl Names<'_> {
         let found = simple.into_iter().find_map(|class| self.program.class(&(class + &nested)));
         found
             .or_else(|| self.program.class_named(name))
+            .or_else(inherited)
             .map(|class| descriptor::of_class(&class.name))
             .unwrap_or_else(|| {
                 self.unknown.borrow_mut().push((offset, name.into()));

@@ -34,6 +34,7 @@ mod monitors;
 mod on_demand;
 mod output_folders;
 mod packaging;
+mod patterns;
 mod plain_runs;
 mod platforms;
 mod programs;
