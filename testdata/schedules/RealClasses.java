@@ -288,6 +288,7 @@ public class RealClasses {
     static class ReadsAFile extends Harness { // prints: true
         void run() throws Exception {
             java.nio.file.Path file = java.nio.file.Paths.get("classes/Harness.class");
+            java.nio.file.Files.lines(file).close();
             try (java.io.RandomAccessFile same = new java.io.RandomAccessFile(file.toFile(), "r")) {
                 print(java.nio.file.Files.readAllBytes(file).length == same.length());
             }

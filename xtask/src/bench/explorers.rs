@@ -121,7 +121,7 @@ impl Bench {
         Ok(())
     }
 
-    /// The seconds until Fray reports a failure, with partial-order sampling, its strongest search.
+    /// The seconds until Fray reports a failure, with partial-order sampling.
     pub(super) fn fray(&self, program: &Program, limit: u64) -> Result<Option<f64>> {
         let java = Jdk(self.folder.join("fray-jdk")).tool("java");
         let agent = jars_of_fray(|jar| jar.starts_with("fray-instrumentation-agent"))?;
