@@ -9,9 +9,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Display;
 use threadcheck_reader::class::{ClassFile, Flags};
 use threadcheck_reader::code::u16_at;
-use threadcheck_reader::descriptor::{binary_name, member_name, package_of};
+use threadcheck_reader::descriptor::{binary_name, internal_name, member_name, package_of};
 use threadcheck_reader::input::{Container, unreadable};
-use threadcheck_reader::{Diagnostic, Program, Result, undo};
+use threadcheck_reader::{Diagnostic, Program, Result, module, undo};
 
 /// One way in which a class names another.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
@@ -82,7 +82,35 @@ struct Collector<'c, 'a, 'p> {
     edges: BTreeSet<Edge>,
 }
 
-impl Collector<'_, '_, '_> {
+impl<'c, 'a, 'p> Collector<'c, 'a, 'p> {
+    fn new(
+        file: &'c ClassFile<'a>,
+        scope: Scope<'c, 'p>,
+        class: &'c str,
+        package: &'c str,
+    ) -> Self {
+        Self {
+            file,
+            scope,
+            class,
+            package,
+            denials: if scope.lists_all { Vec::new() } else { scope.rules.denials(package) },
+            forbidden: BTreeSet::new(),
+            verdicts: FxHashMap::default(),
+            examples: BTreeMap::new(),
+            edges: BTreeSet::new(),
+        }
+    }
+
+    fn finish(self) -> Graph {
+        Graph {
+            classes: 0,
+            packages: [(self.package.into(), self.examples)].into(),
+            edges: self.edges,
+            forbidden: self.forbidden.into_iter().map(|to| (self.package.into(), to)).collect(),
+        }
+    }
+
     fn describe(&self, class: &str, place: Place<'_>, way: &dyn Display) -> Edge {
         let pool = &self.file.pool;
         let line = || {
@@ -196,6 +224,15 @@ impl Graph {
             .filter(|(package, ..)| reads_all || rules.judges(package))
             .map(scan)
             .reduce(Self::default, Self::merge);
+        let modules =
+            program.input_classes().filter(|(header, ..)| header.flags.any(Flags::MODULE));
+        let graph = modules.fold(graph, |graph, (_, container, item)| {
+            let loaded = program.load_input(container, item);
+            let own = loaded.and_then(|loaded| Self::of_module(&loaded.bytes, scope, reads_all));
+            let report =
+                |why| program.diagnostics.report(unreadable(container.place_of(item), &why));
+            graph.merge(own.map_err(report).unwrap_or_default())
+        });
         match all.first() {
             _ if graph.classes > 0 || program.diagnostics.has_errors() => Ok(graph),
             Some((package, ..)) => Err(Diagnostic::error(
@@ -212,25 +249,38 @@ impl Graph {
         if let Some(original) = undo::original(&file)? {
             return Self::of_class(&original, package, scope);
         }
-        let (forbidden, verdicts, examples, edges) = Default::default();
-        let mut collector = Collector {
-            file: &file,
-            scope,
-            class: &file.name()?,
-            package,
-            denials: if scope.lists_all { Vec::new() } else { scope.rules.denials(package) },
-            forbidden,
-            verdicts,
-            examples,
-            edges,
-        };
+        let class = file.name()?;
+        let mut collector = Collector::new(&file, scope, &class, package);
         edges::walk(&file, &mut collector)?;
-        Ok(Self {
-            classes: scope.rules.judges(package).into(),
-            packages: [(package.into(), collector.examples)].into(),
-            edges: collector.edges,
-            forbidden: collector.forbidden.into_iter().map(|to| (package.into(), to)).collect(),
-        })
+        Ok(Self { classes: scope.rules.judges(package).into(), ..collector.finish() })
+    }
+
+    /// `uses` counts for the package that is named like the module, and `provides` for the provider.
+    fn of_module(bytes: &[u8], scope: Scope<'_, '_>, reads_all: bool) -> Result<Self> {
+        let file = ClassFile::parse(bytes)?;
+        let name = module::name(&file)?.unwrap_or_default();
+        let services = module::services(&file)?;
+        let mut all = Vec::new();
+        for service in services.used {
+            let class = format!("{}/module-info", internal_name(&name));
+            all.push((class, service, "as a service that the module uses"));
+        }
+        for (service, providers) in services.provided {
+            for provider in providers {
+                let class = file.pool.class(provider)?.into_owned();
+                all.push((class, service, "as a service that its module provides with it"));
+            }
+        }
+        let mut graph = Self::default();
+        for (class, service, way) in all {
+            let package = binary_name(package_of(&class));
+            if reads_all || scope.rules.judges(&package) {
+                let mut collector = Collector::new(&file, scope, &class, &package);
+                collector.edge(&file.pool.class(service)?, Place::default(), &way);
+                graph = graph.merge(collector.finish());
+            }
+        }
+        Ok(graph)
     }
 
     pub(crate) fn judged_packages(&self, rules: &Rules) -> impl Iterator<Item = &str> {

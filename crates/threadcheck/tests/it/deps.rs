@@ -263,3 +263,23 @@ fn the_enum_of_a_pattern_switchs_label_counts() {
     project.write("threadcheck.toml", "[deps]");
     project.threadcheck("deps classes").exits(1).says("→ other.Colour, in a label of a switch");
 }
+
+#[test]
+fn the_services_of_a_module_count() {
+    let project = Project::new();
+    let provider = "package app.impl; public class Tool { public static java.sql.Driver provider() { return null; } }";
+    let module = "module app { requires java.sql; uses other.Service; provides java.sql.Driver with app.impl.Tool; }";
+    let service = "package other; public interface Service {}";
+    let sources =
+        [("module-info", module), ("app/impl/Tool", provider), ("other/Service", service)];
+    project.javac("classes", &sources);
+    project.write(
+        "threadcheck.toml",
+        "[[deps.forbid]]\npackage = 'app.*'\nmust-not-depend-on = ['other', 'java.sql']",
+    );
+    project
+        .threadcheck("deps classes --verbose")
+        .exits(1)
+        .says("app.module-info → other.Service, as a service that the module uses")
+        .says("app.impl.Tool → java.sql.Driver, as a service that its module provides with it");
+}
