@@ -82,6 +82,90 @@ public class JdkProtocols {
         ResultSet results = statement.executeQuery("");
         holds(() -> { results.getString(1); stub(Statement.class).close(); results.getString(1); statement.close(); });
         breaks(() -> results.getString(1), "the protocol ResultsAfterClose");
+        collections(letters);
+        wrappers(letters);
+        streams(file);
+        expected(letters);
         done();
+    }
+
+    static void collections(List<String> letters) {
+        String protocol = "the protocol IteratorAfterChange";
+        breaks(() -> { Stack<String> all = new Stack<>(); all.push("a"); all.push("b"); for (String each : all) all.pop(); }, protocol);
+        breaks(() -> { Queue<String> all = new LinkedList<>(List.of("a", "b")); for (String each : all) all.poll(); }, protocol);
+        breaks(() -> { Queue<String> all = new PriorityQueue<>(List.of("a", "b")); for (String each : all) all.poll(); }, protocol);
+        breaks(() -> { List<String> all = new LinkedList<>(letters); for (String each : all) all.clear(); }, protocol);
+        breaks(() -> removeWhileIterating(new ArrayList<>(letters).subList(0, 3), "b"), protocol);
+        breaks(() -> removeWhileIterating(Collections.checkedList(new ArrayList<>(letters), String.class), "b"), protocol);
+        breaks(failing(() -> { List<String> all = new ArrayList<>(letters); for (String each : all) Collections.sort(all); }), protocol);
+        breaks(failing(() -> {
+            Deque<String> all = new LinkedList<>(letters);
+            Iterator<String> backwards = all.descendingIterator();
+            all.offerFirst("z");
+            backwards.next();
+        }), protocol);
+        breaks(failing(() -> {
+            TreeMap<String, String> map = new TreeMap<>(Map.of("a", "", "b", "", "c", ""));
+            for (String each : map.descendingKeySet()) map.pollFirstEntry();
+        }), "the protocol MapViewAfterChange");
+        holds(() -> { Queue<String> none = new LinkedList<>(); Iterator<String> each = none.iterator(); none.poll(); each.hasNext(); });
+        holds(() -> { Queue<String> all = new java.util.concurrent.ConcurrentLinkedQueue<>(letters); for (String each : all) all.poll(); });
+
+        Stream<String> staged = letters.stream();
+        holds(() -> staged.filter(each -> true).count());
+        breaks(failing(() -> staged.filter(each -> true)), "the protocol StreamUsedTwice");
+        holds(failing(() -> letters.stream().sequential().skip(0).forEach(each -> { throw new IllegalStateException(); })));
+    }
+
+    static void wrappers(List<String> letters) {
+        String protocol = "the protocol UnlockedIteration";
+        List<String> list = Collections.synchronizedList(new ArrayList<>(letters));
+        NavigableMap<String, String> map = Collections.synchronizedNavigableMap(new TreeMap<>(Map.of("a", "b")));
+        breaks(() -> list.stream().count(), protocol);
+        breaks(() -> { for (String each : map.keySet()) {} }, protocol);
+        breaks(() -> { for (Object each : map.headMap("z").entrySet()) {} }, protocol);
+        breaks(() -> { Collection<String> values = map.values(); synchronized (values) { values.iterator(); } }, protocol);
+        breaks(() -> { Iterator<String> each; synchronized (list) { each = list.iterator(); } each.next(); }, protocol);
+        holds(() -> { synchronized (map) { for (String each : map.descendingMap().keySet()) {} } });
+        holds(() -> { synchronized (list) { list.subList(0, 1).stream().count(); } list.forEach(each -> {}); });
+        holds(() -> { for (String each : new HashMap<>(map).keySet()) {} });
+    }
+
+    static void streams(File file) throws IOException {
+        DataOutput data = new DataOutputStream(new BufferedOutputStream(new FileOutputStream(file)));
+        ((Closeable) data).close();
+        breaks(() -> data.writeInt(1), "the protocol WriteAfterClose");
+        OutputStream out = java.nio.file.Files.newOutputStream(file.toPath());
+        out.close();
+        breaks(failing(() -> out.write(1)), "the protocol WriteAfterClose");
+        Reader characters = new CharArrayReader(new char[1]);
+        characters.close();
+        breaks(failing(characters::read), "the protocol ReadAfterClose");
+        RandomAccessFile both = new RandomAccessFile(file, "rw");
+        java.nio.channels.FileChannel channel = both.getChannel();
+        channel.close();
+        both.close();
+        breaks(failing(both::readInt), "the protocol ReadAfterClose");
+        breaks(failing(() -> channel.write(java.nio.ByteBuffer.allocate(1))), "the protocol WriteAfterClose");
+        holds(() -> { OutputStream bytes = new ByteArrayOutputStream(); bytes.close(); bytes.write(1); });
+    }
+
+    static void assertThrows(Body body) {
+        try { body.run(); } catch (Throwable expected) { return; }
+        throw new AssertionError();
+    }
+
+    static void expected(List<String> letters) throws IOException {
+        Reader reader = new StringReader("");
+        reader.close();
+        holds(() -> { try { reader.read(); } catch (IOException end) { equal(1, 1); } });
+        holds(() -> { try { reader.read(); throw new AssertionError(); } catch (IOException thrown) { contains(thrown, "closed"); } });
+        holds(() -> assertThrows(() -> reader.read()));
+        holds(() -> assertThrows(() -> removeWhileIterating(new HashSet<>(letters), "a")));
+        holds(() -> { List<String> all = new ArrayList<>(letters); try { for (String each : all) all.add(each); } catch (ConcurrentModificationException retry) {} });
+        breaks(() -> { try { reader.read(); } catch (IOException logged) { logged.toString(); } }, "the protocol ReadAfterClose");
+        Writer printer = new PrintWriter(new StringWriter());
+        printer.close();
+        breaks(() -> { try { printer.write("lost"); } catch (IOException never) {} }, "the protocol WriteAfterClose");
     }
 }

@@ -58,8 +58,8 @@ public class Flows {
     static class Reflects {
         static Cell known = new Cell();
         public static void main(String[] args) throws Exception {
-            ((Cell) Reflects.class.getDeclaredField("known").get(null)).value = 1; // O: anything
-            known.value = 1; // O: anything known
+            ((Cell) Reflects.class.getDeclaredField("known").get(null)).value = 1; // O: known
+            known.value = 1; // O: known
         }
     }
 

@@ -23,7 +23,9 @@ pub fn runtime_class() -> Vec<u8> {
 fn run(input: &Path, sources: Sources, strips: bool) -> Result<usize, Stop> {
     let job = Job::default();
     let (program, config) = sources.open(&[input.into()], &job)?;
-    let pipeline = Pipeline::with_monitors(&program, &config, None)?.with_requirements();
+    let pipeline =
+        Pipeline::with_monitors(&program, &config, &threadcheck_engine::Thinning::Local)?
+            .with_requirements();
     let rewriter =
         if strips { Rewriter::stripping(&program) } else { pipeline.rewriter(Describe::Values) };
     let options = Options {

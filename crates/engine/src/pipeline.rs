@@ -3,6 +3,7 @@
 use crate::rewriter::Checks;
 use crate::{Describe, Rewriter, Stop};
 use threadcheck_contracts::{Config, Planner};
+use threadcheck_flow::Budget;
 use threadcheck_formulas::requirements;
 use threadcheck_monitors::{Level, Monitors, PlacedShadow, Summary};
 use threadcheck_reader::class::ClassFile;
@@ -18,10 +19,13 @@ pub struct Start {
     pub test: Option<String>,
 }
 
-/// How hard to look for advice that cannot matter in the program with this start.
-pub struct Thinning {
-    pub level: Level,
-    pub start: Start,
+/// How hard to look for advice that cannot matter.
+pub enum Thinning {
+    None,
+    /// In each method by itself.
+    Local,
+    /// In the whole program with this start.
+    Whole(Level, Start, Budget),
 }
 
 pub struct Pipeline<'p> {
@@ -45,11 +49,18 @@ impl<'p> Pipeline<'p> {
     pub fn with_monitors(
         program: &'p Program<'p>,
         config: &'p Config,
-        thinning: Option<&Thinning>,
+        thinning: &Thinning,
     ) -> Result<Self, Stop> {
         let mut pipeline = Self::new(program, config);
         pipeline.planner.report_claims();
-        let level = thinning.map_or(Ok(Level::None), |thinning| pipeline.thin(thinning))?;
+        let level = match thinning {
+            Thinning::None => Level::None,
+            Thinning::Local => Level::Local,
+            Thinning::Whole(level, start, budget) => pipeline.thin(*level, start, *budget)?,
+        };
+        if level >= Level::Local {
+            pipeline.monitors.check_locally();
+        }
         pipeline.summary =
             (!pipeline.monitors.is_empty()).then(|| pipeline.monitors.summary(level));
         pipeline.weaving = pipeline.monitors.weaving();
@@ -70,7 +81,7 @@ impl<'p> Pipeline<'p> {
     }
 
     /// Returns the level of the analyses that ran.
-    fn thin(&mut self, Thinning { level, start }: &Thinning) -> Result<Level, Stop> {
+    fn thin(&mut self, level: Level, start: &Start, budget: Budget) -> Result<Level, Stop> {
         let Self { program, planner, monitors, .. } = self;
         if program.diagnostics.has_errors() {
             return Err(Stop::Reported);
@@ -78,16 +89,18 @@ impl<'p> Pipeline<'p> {
         let entry = Rewriter::stripping(program)
             .with_world(|world| world.entry(&start.class, start.test.as_deref()))?;
         if !monitors.check_quickly() {
-            return Ok(Level::None);
+            return Ok(Level::Local);
         }
-        if let Some(weaving) = &monitors.model().filter(|_| *level > Level::Quick) {
+        if let Some(weaving) = &monitors.model().filter(|_| level > Level::Quick) {
             let model = Rewriter {
                 program,
                 checks: Some(Checks { planner, weaving, describe: Describe::Nothing }),
             };
-            model.with_world(|world| monitors.analyse(world, entry, *level));
+            return Ok(
+                model.with_all_versions(|world| monitors.analyse(world, entry, level, budget))
+            );
         }
-        Ok(*level)
+        Ok(level)
     }
 
     /// The classes of the monitors that apply.
@@ -103,13 +116,16 @@ impl<'p> Pipeline<'p> {
 
     /// The checked form of one class, or `None` if it stays as it is. The class need not be among
     /// any inputs: all that it refers to is asked of the program, which may be [`Program::on_demand`].
+    /// No `level` above `local` can apply to it.
     pub fn rewrite_class(
         &self,
         Supplied { bytes, place, .. }: &Supplied,
+        level: Level,
     ) -> Result<Option<Vec<u8>>, Diagnostic> {
         let rewrite = || {
             let header = self.program.header_of(&ClassFile::parse(bytes)?)?;
-            let mut weaving = self.monitors.weaving_of(&self.planner, &header, place, bytes)?;
+            let mut weaving =
+                self.monitors.weaving_of(&self.planner, &header, place, bytes, level)?;
             add_requirements(self.program, &[&header], &mut weaving);
             let checks =
                 Checks { planner: &self.planner, weaving: &weaving, describe: Describe::Nothing };
@@ -142,8 +158,8 @@ fn dumped(site: &PlacedShadow) -> DumpedShadow<'_> {
         method: &site.method,
         descriptor: &site.descriptor,
         line: site.line,
-        callee: &site.callee,
-        is_reference: site.is_reference,
+        verb: site.verb,
+        member: &site.member,
         disabled_by: site.fate.disabled_by.map(Level::name),
         reason: &site.fate.reason,
     }

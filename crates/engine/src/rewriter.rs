@@ -1,5 +1,6 @@
 //! Takes one class from its input bytes to its output bytes.
 
+use std::collections::HashMap;
 use threadcheck_contracts::Planner;
 use threadcheck_flow::World;
 use threadcheck_reader::class::{ClassFile, Flags};
@@ -39,7 +40,24 @@ impl<'a> Rewriter<'a, '_> {
 
     /// Runs an analysis on the classes as they would be in the output.
     pub fn with_world<T>(&self, analyse: impl for<'w> FnOnce(&'w World<'w>) -> T) -> T {
-        analyse(&World::new(self.program, &|class| self.bytes_of(class)))
+        analyse(&World::new(self.program, &|class| Vec::from_iter(self.bytes_of(class))))
+    }
+
+    /// The same, for an analysis that takes each version of a class in a multi-release jar.
+    pub fn with_all_versions<T>(&self, analyse: impl for<'w> FnOnce(&'w World<'w>) -> T) -> T {
+        let mut versions = HashMap::<_, Vec<_>>::new();
+        for (header, container, item) in self.program.input_classes() {
+            versions.entry(self.program.name(header.name)).or_default().push((container, item));
+        }
+        let of_input = |&(container, item): &(&Container, usize)| {
+            let changed = self.class(container, item, false).changed.map(|changed| changed.bytes);
+            changed.or_else(|| Some(self.program.load_input(container, item).ok()?.bytes.clone()))
+        };
+        let load = |class: &str| match versions.get(class) {
+            Some(all) if all.len() > 1 => all.iter().filter_map(of_input).collect(),
+            _ => Vec::from_iter(self.bytes_of(class)),
+        };
+        analyse(&World::new(self.program, &load))
     }
 
     /// A class from outside the inputs stays as it is.

@@ -90,6 +90,11 @@ impl Class<'_, '_> {
 }
 
 impl<'p> Events<'p> {
+    /// Whether they are for the scheduler.
+    pub fn schedules(&self) -> bool {
+        self.detectors.schedules
+    }
+
     pub fn new(program: &'p Program<'p>, hooks: &'p HookMethods, detectors: Detectors) -> Self {
         Self { program, detectors, sharing: Sharing::default(), hooks }
     }

@@ -132,10 +132,14 @@ impl Aliases {
         };
         let coarse =
             if analysis.has_contexts() { "" } else { "; too large to tell calling contexts apart" };
-        let open = if analysis.has_unknown_code() {
-            "; reflection, native code or a missing class can access anything"
-        } else {
-            ""
+        let is_vague = |statement: &&Statement<'_>| {
+            statement.accesses.iter().any(|number| describer.access(number).may_be_to_anything())
+        };
+        let open = match statements.iter().filter(is_vague).count() {
+            0 if !analysis.has_unknown_code() => String::new(),
+            vague => format!(
+                "; after reflection, native code or a missing class, {vague} may be to anything"
+            ),
         };
         let [thread_count, accesses, methods, classes] = [
             (own.len(), "thread"),

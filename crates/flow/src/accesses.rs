@@ -17,9 +17,16 @@ pub struct Access {
     pub objects: Set,
 }
 
+impl Access {
+    pub fn may_be_to_anything(&self) -> bool {
+        self.part == Part::Anything || self.objects.contains(ANYTHING)
+    }
+}
+
 /// In the order of instances and statements.
 pub(crate) fn all(solver: &Solver<'_>) -> Vec<Access> {
     let (world, mut all) = (solver.world, FxHashMap::<_, Set>::default());
+    let mut of_class = FxHashMap::<NameId, Set>::default();
     for (number, instance) in (0..).zip(&solver.instances) {
         let method = &solver.methods[instance.method as usize];
         let Some((class, index)) = method.host else { continue };
@@ -35,15 +42,15 @@ pub(crate) fn all(solver: &Solver<'_>) -> Vec<Access> {
                     Some(field) if field.is_in_library => (Part::Inside, is_write, objects(object)),
                     Some(field) => {
                         // `LIBRARY` has been widened to the objects that it stands for.
-                        let has_field = |&object: &u32| {
-                            object == ANYTHING
-                                || world.may_be(solver.objects[object as usize].class, field.owner)
-                        };
-                        (
-                            Part::Field(field.key),
-                            is_write,
-                            objects(object).iter().filter(has_field).collect(),
-                        )
+                        let typed = of_class.entry(field.owner).or_insert_with(|| {
+                            let all = (0..).zip(&solver.objects);
+                            all.filter(|(number, own)| {
+                                *number == ANYTHING || world.may_be(own.class, field.owner)
+                            })
+                            .map(|(number, _)| number)
+                            .collect()
+                        });
+                        (Part::Field(field.key), is_write, objects(object) & &*typed)
                     }
                     None => continue,
                 },

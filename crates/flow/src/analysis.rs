@@ -66,13 +66,18 @@ pub struct Analysis<'w> {
 }
 
 impl<'w> Analysis<'w> {
-    pub fn new(world: &'w World<'w>, entry: Entry) -> Self {
+    /// A program that is too large for contexts is analysed without them. `None` if that is past the budget too.
+    pub fn new(world: &'w World<'w>, entry: Entry) -> Option<Self> {
         Self::within(world, entry, None)
     }
 
-    pub(crate) fn within(world: &'w World<'w>, entry: Entry, scope: Option<Scope<'w>>) -> Self {
+    pub(crate) fn within(
+        world: &'w World<'w>,
+        entry: Entry,
+        scope: Option<Scope<'w>>,
+    ) -> Option<Self> {
         let solve = |has_contexts| Solver::solve(world, entry, scope, has_contexts);
-        Self::of(solve(true).or_else(|| solve(false)).expect("only contexts have a limit"))
+        solve(true).or_else(|| solve(false)).map(Self::of)
     }
 
     /// `None` for a large program.

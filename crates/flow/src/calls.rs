@@ -64,10 +64,19 @@ impl<'w> Solver<'w> {
             way: Some(Way::Direct),
             receivers: 0,
         };
-        let (method, number) = (call.method, self.invoke(invocation));
-        if call.dispatch != Dispatch::Static {
-            return;
-        } else if at.0 == LAUNCHER {
+        if self.is_class_literal(call) && self.constant_name(&invocation).is_some() {
+            return self.load_class(&invocation, true);
+        }
+        let number = self.invoke(invocation);
+        if call.dispatch == Dispatch::Static {
+            self.call_static(number, is_dynamic);
+        }
+    }
+
+    /// With `is_dynamic`, the method is a bootstrap.
+    pub(crate) fn call_static(&mut self, number: u32, is_dynamic: bool) {
+        let Invocation { at, method, .. } = self.invocations[number as usize];
+        if at.0 == LAUNCHER {
             // The class that is named, which may inherit its `main`.
             self.initialise(at, method.owner);
         }

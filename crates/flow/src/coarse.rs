@@ -3,8 +3,8 @@
 //! A field has one set for all objects, and contents have one for each class. Calls with many
 //! receivers share one dispatch, and so do the JDK's calls of `toString` and the like.
 
-use crate::ir::Symbol;
-use crate::jdk::Effect::{Copies, Interrupts, Starts, Submits, Waits};
+use crate::ir::{Op, Symbol};
+use crate::jdk::Effect::{Copies, FindsHandle, FindsMember, Interrupts, Starts, Submits, Waits};
 use crate::points_to::{Invocation, Way};
 use crate::points_to::{Method, Source};
 use crate::sets::Node;
@@ -14,6 +14,9 @@ use threadcheck_reader::NameId;
 
 /// A call with more receivers than this shares its dispatch.
 const MOST_RECEIVERS: u32 = 32;
+
+/// In statements.
+const LONGEST_FACTORY: usize = 10;
 
 impl Invocation {
     /// Whether a forwarder has taken the receivers that stand only for themselves.
@@ -26,6 +29,34 @@ impl Solver<'_> {
     pub(crate) fn merged_field(&mut self, object: u32, field: NameId) -> Node {
         let key = if field == self.contents { self.objects[object as usize].class } else { field };
         *self.merged.fields.entry(key).or_insert_with(|| self.sets.nodes(1))
+    }
+
+    /// Whether a static method does little but make one of the JDK's objects. It keeps its calling
+    /// context, as it would otherwise merge all the collections of a program.
+    pub(crate) fn is_factory(&self, method: u32) -> bool {
+        let Method { host: Some((class, index)), source: Source::Method(body) } =
+            self.methods[method as usize]
+        else {
+            return false;
+        };
+        let makes = |op: &Op| matches!(*op, Op::New { class, .. } if self.world.is_library(class));
+        self.scope.is_some()
+            && class.summary.methods[index].is_static()
+            && body.statements.len() <= LONGEST_FACTORY
+            && body.statements.iter().any(|statement| makes(&statement.op))
+    }
+
+    /// Whether one of the program's classes is a collection, a map or an iterator. Its objects keep
+    /// their own fields, and its methods their receivers, for the same reason.
+    pub(crate) fn is_container(&self, class: NameId) -> bool {
+        let kinds = ["java/util/Collection", "java/util/Map", "java/util/Iterator"];
+        self.scope.is_some()
+            && self.world.class(class).is_some()
+            && kinds.iter().any(|kind| self.world.descends(class, kind))
+    }
+
+    pub(crate) fn is_of_container(&self, method: u32) -> bool {
+        self.methods[method as usize].host.is_some_and(|(class, _)| self.is_container(class.name))
     }
 
     /// The call has one more receiver.
@@ -44,7 +75,10 @@ impl Solver<'_> {
         {
             // A forwarder has no line, so starts and waits stay here, and so does the JDK's access.
             let model = self.world.model(Symbol { owner, ..method });
-            if matches!(model.effect, Starts | Submits | Waits | Interrupts | Copies) {
+            if matches!(
+                model.effect,
+                Starts | Submits | Waits | Interrupts | Copies | FindsMember | FindsHandle
+            ) {
                 return;
             } else if !model.is_pure() {
                 self.touch(at, Part::Inside, !model.only_reads, receivers);

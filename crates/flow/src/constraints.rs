@@ -111,6 +111,12 @@ impl Solver<'_> {
                         {
                             self.sets.add(value, VALUE);
                         }
+                        (Some(field), Some(value))
+                            if self.scope.is_some() && world.is_standard_stream(field.key) =>
+                        {
+                            let streams = self.standard_streams();
+                            self.sets.edge(streams, value, None);
+                        }
                         (Some(field), value) if field.is_in_library => {
                             self.use_library_field(value, is_write)
                         }
@@ -142,9 +148,11 @@ impl Solver<'_> {
                 _ => {}
             }
         }
-        if let (Some((class, index)), Source::Method(_)) = (method.host, &method.source)
-            && class.summary.methods[index].flags.any(Flags::SYNCHRONIZED)
-        {
+        let (Some((class, index)), Source::Method(_)) = (method.host, &method.source) else {
+            return;
+        };
+        self.enter_twins(instance, class, index);
+        if class.summary.methods[index].flags.any(Flags::SYNCHRONIZED) {
             let mut lock = body.first_object().map(node);
             if class.summary.methods[index].is_static() {
                 let (object, own) = (self.class_object(class.name), self.sets.nodes(1));

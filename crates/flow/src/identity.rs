@@ -1,6 +1,6 @@
 //! Questions about which objects a variable can hold, and which code can run at all.
 
-use crate::ir::{Op, Var};
+use crate::ir::{Body, Op, Var};
 use crate::points_to::Scope;
 use crate::points_to::Way;
 use crate::points_to::{
@@ -44,6 +44,16 @@ impl<'w> Solver<'w> {
         object
     }
 
+    /// What `System.out` and `System.err` hold: the JVM's own stream, and any that takes its place.
+    pub(crate) fn standard_streams(&mut self) -> Node {
+        let class = self.world.id("java/io/PrintStream");
+        let stream = self.object(Made::ByName(class), class, None);
+        let node = self.static_field(self.world.id("java/lang/System.out"));
+        self.sets.add(node, stream);
+        self.sets.add(SHARED, stream);
+        node
+    }
+
     /// The entries that an iterator of a map's view may give.
     pub(crate) fn entries(&mut self, contents: Node) -> u32 {
         let object = self.object(Made::Entry(contents), self.world.id("java/util/Map$Entry"), None);
@@ -58,12 +68,24 @@ pub struct Identities<'w> {
     instances: Vec<Vec<u32>>,
     shared: Set,
     exposed: Set,
-    of_type: FxHashMap<NameId, Set>,
+}
+
+/// A call that an instance makes on its own thread.
+#[derive(Clone, Copy)]
+pub struct Callee {
+    pub statement: usize,
+    pub callee: u32,
+    /// Otherwise the JVM or the JDK makes it, any number of times.
+    pub is_direct: bool,
 }
 
 impl<'w> Identities<'w> {
-    pub fn new(world: &'w World<'w>, entry: Entry, scope: Scope<'w>) -> Self {
-        let analysis = Analysis::within(world, entry, Some(scope));
+    /// The one object that stands for all that the JDK has made.
+    pub const OF_THE_JDK: u32 = LIBRARY;
+
+    /// `None` if that is past the budget.
+    pub fn new(world: &'w World<'w>, entry: Entry, scope: Scope<'w>) -> Option<Self> {
+        let analysis = Analysis::within(world, entry, Some(scope))?;
         let mut instances = vec![Vec::new(); analysis.solver.methods.len()];
         for (number, instance) in (0..).zip(&analysis.solver.instances) {
             instances[instance.method as usize].push(number);
@@ -77,7 +99,7 @@ impl<'w> Identities<'w> {
         if shared.contains(ANYTHING) {
             shared.clone_from(&exposed);
         }
-        Self { analysis, instances, shared, exposed, of_type: FxHashMap::default() }
+        Some(Self { analysis, instances, shared, exposed })
     }
 
     /// Where unknown code is first found to run, if it does. The JDK's own calls have no position.
@@ -108,12 +130,40 @@ impl<'w> Identities<'w> {
         }
     }
 
+    pub fn object_count(&self) -> u32 {
+        number(self.analysis.solver.objects.len())
+    }
+
     /// The objects that may be of a type.
-    pub fn of_type(&mut self, class: NameId) -> &Set {
+    pub fn of_type(&self, class: NameId) -> Set {
         let solver = &self.analysis.solver;
-        let all =
-            || (0..number(solver.objects.len())).filter(|&own| solver.is_of(own, class)).collect();
-        self.of_type.entry(class).or_insert_with(all)
+        let may_be = |&own: &u32| match own {
+            VALUE => solver.world.may_be_value(class),
+            _ => solver.is_of(own, class),
+        };
+        (0..self.object_count()).filter(may_be).collect()
+    }
+
+    /// Those of the objects that a variable can hold whose classes are the program's own.
+    pub fn own_objects(&self, instances: &[u32], variable: Var) -> Set {
+        let solver = &self.analysis.solver;
+        let is_own = |&object: &u32| {
+            object == ANYTHING
+                || solver.world.class(solver.objects[object as usize].class).is_some()
+        };
+        self.held(instances, variable).into_iter().filter(is_own).collect()
+    }
+
+    /// Those of the objects whose classes may be the JDK's.
+    pub fn without_own(&self, objects: Set) -> Set {
+        let solver = &self.analysis.solver;
+        let is_own =
+            |object: u32| solver.world.class(solver.objects[object as usize].class).is_some();
+        objects.into_iter().filter(|&object| !is_own(object)).collect()
+    }
+
+    pub fn body(&self, instance: u32) -> &Body {
+        self.analysis.body(instance)
     }
 
     /// What a value can be about which nothing is known.
@@ -167,12 +217,18 @@ impl<'w> Identities<'w> {
             .collect()
     }
 
-    /// The statement and the callee of each call that an instance makes on its own thread.
-    pub fn calls(&self, instance: u32) -> impl Iterator<Item = (usize, u32)> {
+    /// The instances at which threads other than the main one start.
+    pub fn thread_entries(&self) -> impl Iterator<Item = u32> {
+        self.analysis.threads[1..].iter().flat_map(|thread| &thread.entries).copied()
+    }
+
+    pub fn calls(&self, instance: u32) -> impl Iterator<Item = Callee> {
         let edges = self.analysis.solver.instances[instance as usize].calls.iter();
-        edges
-            .filter(|edge| !matches!(edge.way, Way::Spawn(_)))
-            .map(|edge| (edge.statement as usize, edge.callee))
+        edges.filter(|edge| !matches!(edge.way, Way::Spawn(_))).map(|edge| Callee {
+            statement: edge.statement as usize,
+            callee: edge.callee,
+            is_direct: edge.way == Way::Direct,
+        })
     }
 
     /// For each instance, the union of `own` over it and all that it calls.
@@ -181,7 +237,8 @@ impl<'w> Identities<'w> {
         let mut graph = DiGraph::<(), ()>::new();
         (0..count).for_each(|_| _ = graph.add_node(()));
         graph.extend_with_edges(
-            (0..number(count)).flat_map(|from| self.calls(from).map(move |(_, to)| (from, to))),
+            (0..number(count))
+                .flat_map(|from| self.calls(from).map(move |call| (from, call.callee))),
         );
         let none = Rc::new(Set::new());
         let mut all = vec![none; count];

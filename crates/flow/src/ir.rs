@@ -382,6 +382,15 @@ impl Body {
             .map(|edge| (edge.target().index(), *edge.weight()))
     }
 
+    /// For each statement, those that can run right before it.
+    pub fn predecessors(&self) -> Vec<Vec<usize>> {
+        let mut all = vec![Vec::new(); self.statements.len()];
+        for at in 0..self.statements.len() {
+            self.next(at).for_each(|next| all[next].push(at));
+        }
+        all
+    }
+
     /// These statements, and all that can run after them.
     pub(crate) fn reached_from(&self, first: impl IntoIterator<Item = usize>) -> FixedBitSet {
         let mut search = Dfs::empty(&self.control);

@@ -25,6 +25,18 @@ pub(crate) enum Effect {
     Submits,
     Shares,
     Forks,
+    Redirects,
+    Streams,
+    Borrows,
+    LoadsClass,
+    InitialisesClass,
+    GivesClass,
+    MakesObject,
+    FindsMember,
+    UsesMember,
+    FindsHandle,
+    SharesMember,
+    LoadsServices,
     Opaque,
 }
 
@@ -80,6 +92,11 @@ pub enum Fact {
     RenamesThread,
     OfSwingComponent,
     FindsField,
+    GivesIterator,
+    StepsIterator,
+    GivesView,
+    FillsList,
+    ChangesNoCollection,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -144,6 +161,9 @@ pub(crate) struct Row<T> {
     /// How the descriptor starts.
     #[serde(default)]
     descriptor: String,
+    /// The classes of which it has to return one, or an array.
+    #[serde(default)]
+    gives: Words,
     /// A text that the descriptor does not contain.
     without: Option<String>,
 }
@@ -154,6 +174,9 @@ pub(crate) struct Table {
     pub(crate) values: Words,
     pub(crate) reads: Words,
     pub(crate) fresh_iterators: Words,
+    pub(crate) views: Words,
+    plain_lists: Words,
+    pub(crate) reflective: Words,
     pub(crate) providers: Words,
     pub(crate) rule: Vec<Row<Effect>>,
     fact: Vec<Row<Fact>>,
@@ -186,9 +209,11 @@ impl<T> Row<T> {
             Some((start, end)) => name.starts_with(start) && name.ends_with(end),
             None => word == name,
         };
+        let result = descriptor::class_of(descriptor::result(signature).trim_start_matches('['));
         (self.methods.0.is_empty() || self.methods.lists(name))
             && !self.except.iter().any(is_excepted)
             && signature.starts_with(&self.descriptor)
+            && (self.gives.0.is_empty() || result.is_some_and(|class| self.gives.lists(class)))
             && self.without.as_ref().is_none_or(|text| !signature.contains(text))
             && descriptor::parameters(signature)
                 .filter(|field| descriptor::is_reference(field))
@@ -196,12 +221,32 @@ impl<T> Row<T> {
     }
 }
 
-/// All that the table states about a method, as a call names it.
 /// Whether the objects of a class never change, and hold none of the program's.
 pub fn is_value(class: &str) -> bool {
     TABLE.values.lists(class)
 }
 
+/// Whether a class is a list or queue that calls no method of its elements.
+pub fn is_plain_list(class: &str) -> bool {
+    TABLE.plain_lists.lists(class)
+}
+
+/// Whether the table states one fact about a method, as a call names it.
+pub fn has_fact(
+    program: &Program<'_>,
+    fact: Fact,
+    owner: &str,
+    name: &str,
+    signature: &str,
+) -> bool {
+    TABLE.fact.iter().any(|row| {
+        row.is == fact
+            && row.covers_method(name, signature)
+            && row.covers_class(owner, |above| program.is_subtype(owner, above))
+    })
+}
+
+/// All that the table states about a method, as a call names it.
 pub fn facts(program: &Program<'_>, owner: &str, name: &str, signature: &str) -> Facts {
     let lineage = std::cell::LazyCell::new(|| program.lineage_of(owner));
     let is_subtype = |above: &str| lineage.iter().any(|class| class.name == above);
@@ -220,7 +265,7 @@ pub(crate) struct Model {
 
 impl Model {
     pub(crate) fn is_pure(self) -> bool {
-        matches!(self.effect, Effect::Pure | Effect::Passes)
+        matches!(self.effect, Effect::Pure | Effect::Passes | Effect::GivesClass)
     }
 }
 

@@ -5,6 +5,7 @@
 
 mod accesses;
 mod analysis;
+mod budget;
 mod calls;
 mod coarse;
 mod constraints;
@@ -15,7 +16,9 @@ pub mod ir;
 pub mod jdk;
 mod library;
 mod lower;
+mod members;
 mod models;
+mod object_set;
 mod operands;
 mod points_to;
 mod reach;
@@ -28,10 +31,12 @@ mod statements;
 mod symbolic;
 pub mod synthetic;
 mod unshared;
+mod versions;
 mod world;
 
 pub use accesses::Access;
 pub use analysis::{Analysis, Position, Thread};
+pub use budget::Budget;
 pub use identity::Identities;
 pub use lower::lower;
 pub use points_to::Part;

@@ -5,8 +5,8 @@ use crate::jdk::Effect;
 use crate::jdk::Model;
 use crate::points_to::Use;
 use crate::points_to::{
-    ANYTHING, CALLBACKS, Context, FROM_LIBRARY, LIBRARY, Made, Object, Point, SHARED, STARTED,
-    VALUE,
+    ANYTHING, CALLBACKS, Context, FROM_LIBRARY, LENT, LIBRARY, Made, Object, Point, SHARED,
+    STARTED, VALUE,
 };
 use crate::points_to::{Invocation, Way};
 use crate::sets::Node;
@@ -42,11 +42,23 @@ impl Solver<'_> {
                 model.effect = Effect::Pure
             }
             // The JDK's code can call a subclass's, and what it has been given can be a subclass.
-            Effect::Keeps | Effect::Views if is_own || is_shared => model.effect = Effect::Shares,
+            Effect::Keeps | Effect::Views | Effect::Borrows if is_own || is_shared => {
+                model.effect = if is_shared { Effect::Shares } else { Effect::Borrows }
+            }
+            Effect::Streams if is_own || is_shared || self.scope.is_none() => {
+                model.effect = Effect::Shares
+            }
             Effect::Inspects if is_shared && world.name(owner) != "java/io/PrintStream" => {
                 model.effect = Effect::Shares
             }
             _ => {}
+        }
+        // A concurrent map's view can give the map itself. Which objects escape to other threads is
+        // asked only without a scope.
+        let can_leak =
+            class.is_some_and(|own| world.descends(own, "java/util/concurrent/ConcurrentHashMap"));
+        if model.effect == Effect::Borrows && (can_leak || self.scope.is_none()) {
+            model.effect = Effect::Shares;
         }
         if let Some(collection) =
             receiver.filter(|_| self.scope.is_some() && model.effect == Effect::Views)
@@ -105,7 +117,11 @@ impl Solver<'_> {
                 self.call_back(at, RUN, tasks, Some(way));
             }
             Effect::Copies if is_own => self.touch(at, Part::Anything, true, None),
-            Effect::Shares | Effect::Forks if way != Way::Indirect => self.link(at, CALLBACKS, way),
+            Effect::Shares | Effect::Forks | Effect::Streams | Effect::Borrows
+                if way != Way::Indirect =>
+            {
+                self.link(at, CALLBACKS, way)
+            }
             _ => {}
         }
     }
@@ -180,7 +196,39 @@ impl Solver<'_> {
                 }
                 sources.push(FROM_LIBRARY);
             }
-            Effect::Shares | Effect::Forks => {
+            Effect::GivesClass | Effect::MakesObject | Effect::UsesMember => {}
+            // A class loader may be the program's own.
+            Effect::LoadsClass | Effect::InitialisesClass => {
+                for loader in given.iter().map(|own| own.0).chain([receivers]) {
+                    self.sets.edge(loader, SHARED, None);
+                }
+                self.link(at, CALLBACKS, Way::Indirect);
+            }
+            Effect::Borrows => {
+                self.sets.edge(receivers, LENT, None);
+                for &(node, field) in &given {
+                    let is_collection = matches!(
+                        field,
+                        "Ljava/util/Collection;" | "Ljava/util/List;" | "Ljava/util/Map;"
+                    );
+                    self.sets.edge(node, if is_collection { LENT } else { SHARED }, None);
+                }
+                self.link(at, CALLBACKS, Way::Indirect);
+                sources.push(FROM_LIBRARY);
+            }
+            Effect::Streams => {
+                given.iter().for_each(|&(node, _)| self.sets.edge(node, SHARED, None));
+                self.link(at, CALLBACKS, Way::Indirect);
+                let is_fluent = matches!(world.name(method.name), "append" | "format" | "printf");
+                sources.push(if is_fluent { receivers } else { FROM_LIBRARY });
+            }
+            Effect::Shares
+            | Effect::Forks
+            | Effect::Redirects
+            | Effect::FindsMember
+            | Effect::FindsHandle
+            | Effect::SharesMember
+            | Effect::LoadsServices => {
                 self.sets.edge(receivers, SHARED, None);
                 self.link(at, CALLBACKS, Way::Indirect);
                 for &(node, field) in given.iter().filter(|given| !world.is_value_type(given.1)) {
@@ -196,9 +244,13 @@ impl Solver<'_> {
                 self.known.forks.extend((effect == Effect::Forks).then_some(at));
                 sources.push(FROM_LIBRARY);
             }
-            Effect::Opaque if self.reflect(&self.invocations[number as usize].clone()) => {}
             Effect::Opaque => self.run_unknown(at, &arguments, result),
         }
+        if effect == Effect::Redirects && self.scope.is_some() {
+            let streams = self.standard_streams();
+            given.iter().for_each(|&(node, _)| self.sets.edge(node, streams, None));
+        }
+        self.reflect(number, effect, receivers);
         match result {
             Some(result) if gives_value => self.sets.add(result, VALUE),
             Some(result) => {

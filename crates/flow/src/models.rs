@@ -54,6 +54,15 @@ impl World<'_> {
             && self.program.class_by_id(class).is_some_and(can_be_made)
     }
 
+    pub(crate) fn is_standard_stream(&self, field: NameId) -> bool {
+        matches!(self.name(field), "java/lang/System.out" | "java/lang/System.err")
+    }
+
+    /// Whether a string or a box can be of this type.
+    pub(crate) fn may_be_value(&self, of: NameId) -> bool {
+        TABLE.values.iter().any(|class| self.lineage(self.id(class)).0.contains(&of))
+    }
+
     /// Whether this is the type of a string or a box.
     pub fn is_value_type(&self, field: &str) -> bool {
         let class = descriptor::class_of(field).filter(|&class| class != "java/lang/Class");

@@ -2,6 +2,7 @@
 
 use crate::Class;
 use crate::ir::{Body, Dispatch, Symbol, Value};
+use crate::jdk::Effect;
 use crate::sets::Node;
 use rustc_hash::FxHashMap;
 use std::rc::Rc;
@@ -22,13 +23,19 @@ pub(crate) const EXPOSED: Node = 1;
 
 pub(crate) const STARTED: Node = 2;
 
+/// The objects that the JDK has used, but cannot hand out.
+pub(crate) const LENT: Node = 3;
+
 /// Just `LIBRARY`.
-pub(crate) const FROM_LIBRARY: Node = 3;
+pub(crate) const FROM_LIBRARY: Node = 4;
 
 /// The instances that stand for the JVM's start, and for the JDK calling the program back.
 pub(crate) const LAUNCHER: u32 = 0;
 
 pub(crate) const CALLBACKS: u32 = 1;
+
+/// The instance that stands for reflection using a member.
+pub(crate) const REFLECTION: u32 = 2;
 
 /// A statement of an instance.
 pub(crate) type Point = (u32, u32);
@@ -121,6 +128,10 @@ pub(crate) enum Use {
         is_write: bool,
     },
     Call(u32),
+    /// The object is a receiver or the class argument of a reflective invocation.
+    Reflect(u32, Effect),
+    /// With any object but a value, the JDK may call back on threads of its own from this point.
+    Fork(Point),
     Share,
     Expose,
 }
@@ -169,12 +180,7 @@ pub(crate) struct Merged {
 pub struct Scope<'w> {
     /// The methods that matter. Unknown code may call them, with anything and on any thread.
     pub methods: &'w [(&'w Class, usize)],
-    /// The classes of the inputs.
-    pub inputs: &'w [&'w Class],
-    /// Whether reflection can find further classes on a class path.
-    pub has_libraries: bool,
-    /// Whether unknown code runs even if no call leads to it.
-    pub is_open: bool,
+    pub budget: crate::Budget,
 }
 
 /// The part of an object that is accessed. A field is named like `a/B.f`.

@@ -46,8 +46,11 @@ impl<'w> Analysis<'w> {
     }
 
     fn accesses_in(&self, instances: &Set) -> Set {
-        let all = instances.iter().flat_map(|instance| self.accesses_of_instance(instance));
-        Set::from_sorted_iter(all).expect("accesses are in the order of instances")
+        let mut all = Set::new();
+        for instance in instances {
+            all.insert_range(self.accesses_of_instance(instance));
+        }
+        all
     }
 
     fn accesses_of_instance(&self, instance: u32) -> std::ops::Range<u32> {

@@ -5,8 +5,9 @@
 
 use crate::ir::{Body, Op, Symbol};
 use crate::jdk::Effect;
+use crate::members::Members;
 use crate::points_to::{
-    ANYTHING, CALLBACKS, Context, EXPOSED, Edge, FROM_LIBRARY, Instance, Invocation, LIBRARY, Made,
+    ANYTHING, Context, EXPOSED, Edge, FROM_LIBRARY, Instance, Invocation, LENT, LIBRARY, Made,
     Merged, Method, Object, Point, SHARED, Source, Use, VALUE,
 };
 use crate::sets::{Node, Sets};
@@ -63,6 +64,7 @@ pub(crate) struct Solver<'w> {
     pub(crate) scope: Option<Scope<'w>>,
     exposed: FxHashSet<u32>,
     pub(crate) merged: Merged,
+    pub(crate) members: Members,
 }
 
 /// False only if the object is sure not to be of that type.
@@ -84,7 +86,7 @@ impl<'w> Solver<'w> {
         is_of(self.world, &self.objects, object, class)
     }
 
-    /// `None` if the program is too large for contexts.
+    /// `None` if that is past a budget.
     pub(crate) fn solve(
         world: &'w World<'w>,
         entry: Entry,
@@ -93,10 +95,8 @@ impl<'w> Solver<'w> {
     ) -> Option<Self> {
         let (mut solver, mut unopened) =
             (Self { scope, ..Self::new(world, entry, has_contexts) }, scope);
-        if scope.is_some_and(|scope| scope.is_open) {
-            solver.run_unknown((CALLBACKS, 0), &[], None);
-        }
-        scope.into_iter().for_each(|scope| solver.make_providers(scope.inputs));
+        let budget = scope.map(|scope| scope.budget).unwrap_or_default();
+        solver.make_providers();
         loop {
             while solver.expanded < solver.instances.len() {
                 if has_contexts && solver.instances.len() > MOST_INSTANCES {
@@ -104,6 +104,9 @@ impl<'w> Solver<'w> {
                 }
                 solver.expanded += 1;
                 solver.expand(number(solver.expanded - 1));
+            }
+            if solver.sets.bytes as u64 > budget.bytes() || solver.sets.steps > budget.steps() {
+                return None;
             }
             let objects = &solver.objects;
             let is_of = |object: u32, class: NameId| is_of(world, objects, object, class);
@@ -115,12 +118,22 @@ impl<'w> Solver<'w> {
                 continue;
             };
             for usage in uses {
+                let mut latest = None;
                 for &object in &objects {
                     if let Use::Call(call) = usage
                         && object > VALUE
                         && solver.invocations[call as usize].is_forwarded()
                     {
                         break;
+                    }
+                    // Without contexts, many objects have the same node for a field.
+                    if let Use::Field { field, value: Some(_), .. } = usage
+                        && object > VALUE
+                    {
+                        let node = solver.field(object, field);
+                        if latest.replace(node) == Some(node) {
+                            continue;
+                        }
                     }
                     solver.apply(usage, object);
                 }
@@ -156,6 +169,7 @@ impl<'w> Solver<'w> {
             scope: None,
             exposed,
             merged: Merged::default(),
+            members: Members::default(),
         };
         solver.sets.nodes(FROM_LIBRARY + 1);
         for which in [ANYTHING, LIBRARY, VALUE] {
@@ -164,10 +178,14 @@ impl<'w> Solver<'w> {
         solver.sets.add(FROM_LIBRARY, LIBRARY);
         [LIBRARY, VALUE].into_iter().for_each(|object| solver.sets.add(SHARED, object));
         solver.sets.watch(SHARED, Use::Share);
+        solver.sets.watch(LENT, Use::Share);
         solver.sets.watch(EXPOSED, Use::Expose);
-        let mut callbacks = Body::default();
-        callbacks.append((0, None), Op::Nothing);
-        for body in [synthetic::launcher(world, entry), callbacks] {
+        let empty = || {
+            let mut body = Body::default();
+            body.append((0, None), Op::Nothing);
+            body
+        };
+        for body in [synthetic::launcher(world, entry), empty(), empty()] {
             solver.methods.push(Method { host: None, source: Source::Synthetic(body.into()) });
             solver.instance(number(solver.methods.len() - 1), Context::default());
         }
@@ -175,7 +193,14 @@ impl<'w> Solver<'w> {
     }
 
     pub(crate) fn instance(&mut self, method: u32, context: Context) -> u32 {
-        let context = if self.has_contexts { context } else { Context::default() };
+        let context = match context {
+            _ if self.has_contexts => context,
+            _ if self.is_factory(method) => Context { call: context.call, ..Context::default() },
+            _ if self.is_of_container(method) => {
+                Context { receiver: context.receiver, ..Context::default() }
+            }
+            _ => Context::default(),
+        };
         *self.instance_numbers.entry((method, context)).or_insert_with(|| {
             let result = self.sets.nodes(1 + self.methods[method as usize].body().variables);
             self.instances.push(Instance { method, context, result, calls: Vec::new() });
@@ -235,8 +260,9 @@ impl<'w> Solver<'w> {
         if let Some(&node) = self.fields[object as usize].get(&field) {
             return node;
         }
-        let node =
-            if self.has_contexts { self.sets.nodes(1) } else { self.merged_field(object, field) };
+        let is_own = self.has_contexts
+            || field != self.contents && self.is_container(self.objects[object as usize].class);
+        let node = if is_own { self.sets.nodes(1) } else { self.merged_field(object, field) };
         self.fields[object as usize].insert(field, node);
         if self.exposed.contains(&object) {
             self.expose(node);
@@ -259,6 +285,7 @@ impl<'w> Solver<'w> {
             self.opened_at = Some(at);
             let statics: Vec<_> = self.statics.values().copied().collect();
             statics.into_iter().chain([SHARED]).for_each(|node| self.expose(node));
+            self.sets.edge(LENT, EXPOSED, None);
         }
     }
 
@@ -285,6 +312,8 @@ impl<'w> Solver<'w> {
                 self.sets.edge(from, to, None);
             }
             Use::Call(invocation) => self.dispatch(invocation, object),
+            Use::Reflect(invocation, effect) => self.reflect_on(invocation, effect, object),
+            Use::Fork(at) => self.known.forks.extend((object != VALUE).then_some(at)),
             Use::Share => self.share(object),
             Use::Expose => {
                 self.exposed.insert(object);

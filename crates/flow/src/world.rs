@@ -12,6 +12,9 @@ use threadcheck_reader::input::unreadable;
 use threadcheck_reader::resolve::Resolver;
 use threadcheck_reader::{ClassSummary, Diagnostic, NameId, Origin, Program, Result, descriptor};
 
+/// With more classes than this, a name that is not known counts as unknown code.
+const MOST_CLASSES: usize = 10_000;
+
 /// A class whose code is analysed: one of the inputs or of the class path.
 pub struct Class {
     pub name: NameId,
@@ -19,6 +22,10 @@ pub struct Class {
     pub summary: ClassSummary,
     /// For each method that has code.
     pub bodies: Vec<Option<Body>>,
+    /// Each method that another version of the class has too, with the number of that version's.
+    pub(crate) twins: Vec<(usize, usize)>,
+    /// Whether its versions differ in their supertypes, or in the kind of a method.
+    pub(crate) has_unlike_versions: bool,
     shows_unfinished: OnceCell<bool>,
 }
 
@@ -48,7 +55,7 @@ pub struct Field {
 
 pub struct World<'p> {
     pub program: &'p Program<'p>,
-    load: &'p dyn Fn(&str) -> Option<Vec<u8>>,
+    load: &'p dyn Fn(&str) -> Vec<Vec<u8>>,
     classes: FrozenMap<NameId, Box<Option<Class>>, FxBuildHasher>,
     lineages: FrozenMap<NameId, Box<(Vec<NameId>, bool)>, FxBuildHasher>,
     fields: RefCell<FxHashMap<Symbol, Option<Field>>>,
@@ -56,6 +63,7 @@ pub struct World<'p> {
     in_library: RefCell<FxHashMap<NameId, bool>>,
     pub(crate) models: RefCell<FxHashMap<Symbol, Model>>,
     facts: RefCell<FxHashMap<Symbol, Facts>>,
+    all_classes: OnceCell<Vec<NameId>>,
 }
 
 /// The method at which a program starts.
@@ -74,8 +82,8 @@ impl Resolver for World<'_> {
 }
 
 impl<'p> World<'p> {
-    /// `load` gives the bytes of a class as it will run.
-    pub fn new(program: &'p Program<'p>, load: &'p dyn Fn(&str) -> Option<Vec<u8>>) -> Self {
+    /// `load` gives the bytes of each version of a class, as it will run.
+    pub fn new(program: &'p Program<'p>, load: &'p dyn Fn(&str) -> Vec<Vec<u8>>) -> Self {
         Self {
             program,
             load,
@@ -86,6 +94,7 @@ impl<'p> World<'p> {
             in_library: RefCell::default(),
             models: RefCell::default(),
             facts: RefCell::default(),
+            all_classes: OnceCell::new(),
         }
     }
 
@@ -109,20 +118,47 @@ impl<'p> World<'p> {
         let read = || {
             let known = self.program.class_by_id(name).filter(|_| !self.is_library(name))?;
             let report = |why: &_| self.program.diagnostics.report(unreadable(&known.place, why));
-            self.read(name, known, (self.load)(&known.name)?).inspect_err(report).ok()
+            let read = |bytes| self.read(name, known, bytes).inspect_err(report).ok();
+            let mut versions = (self.load)(&known.name).into_iter().map(read);
+            let mut class = versions.next()??;
+            for other in versions {
+                class.add_version(other?);
+            }
+            Some(class)
         };
         let known = self.classes.get(&name);
         known.unwrap_or_else(|| self.classes.insert(name, read().into())).as_ref()
     }
 
-    pub fn read(&self, name: NameId, known: &ClassSummary, bytes: Vec<u8>) -> Result<Class> {
+    /// The classes of the inputs and of the class path, unless they are too many.
+    pub(crate) fn all_classes(&self) -> Option<&[NameId]> {
+        let all = self.all_classes.get_or_init(|| {
+            let inputs = self.program.input_classes().map(|(header, ..)| header.name);
+            let mut all: Vec<_> = inputs.chain(self.program.classpath_classes()).collect();
+            all.retain(|&name| !self.name(name).ends_with("module-info"));
+            all.sort_unstable_by_key(|&name| self.name(name));
+            all.dedup();
+            all
+        });
+        (all.len() <= MOST_CLASSES).then_some(all)
+    }
+
+    fn read(&self, name: NameId, known: &ClassSummary, bytes: Vec<u8>) -> Result<Class> {
         let file = ClassFile::parse(&bytes)?;
         let summary = ClassSummary::read(&file, known.origin, known.place.clone())?;
         let (bootstraps, mut bodies) = (file.bootstraps()?, Vec::new());
         for method in &file.methods {
             bodies.push(lower(self.program, &file, &bootstraps, method)?);
         }
-        Ok(Class { name, bytes, summary, bodies, shows_unfinished: OnceCell::new() })
+        Ok(Class {
+            name,
+            bytes,
+            summary,
+            bodies,
+            twins: Vec::new(),
+            has_unlike_versions: false,
+            shows_unfinished: OnceCell::new(),
+        })
     }
 
     fn summary(&self, name: NameId) -> Option<&ClassSummary> {
@@ -147,6 +183,10 @@ impl<'p> World<'p> {
 
     /// False only if an object of this class is sure not to be of that type.
     pub(crate) fn may_be(&self, class: NameId, of: NameId) -> bool {
+        let (ancestors, is_whole) = self.lineage(class);
+        if *is_whole && self.class(class).is_some() {
+            return ancestors.contains(&of);
+        }
         *self
             .subtypes
             .borrow_mut()
@@ -182,7 +222,7 @@ impl<'p> World<'p> {
                     || ancestors.contains(&wanted)
                     || of == "java/lang/Object"
                     || self.is_library(own)
-                        && self.is_library(wanted)
+                        && jdk::TABLE.views.lists(of)
                         && self.has_views(own)
                         && !self.is_value_type(&descriptor::of_class(of))
             }

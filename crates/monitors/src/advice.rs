@@ -15,7 +15,10 @@ pub(crate) struct Declared {
     /// The parameter that takes the result or exception.
     pub(crate) outcome: Option<usize>,
     pub(crate) is_dependent: bool,
-    /// Whether a type in its pointcut, or above a call that it may match, was not found.
+    /// For a ready-made protocol, the exceptions with which the JDK answers this event, and which
+    /// a program may expect.
+    pub(crate) exceptions: Vec<String>,
+    /// Whether a type in its pointcut, or above a member that it may match, was not found.
     pub(crate) may_lack_shadows: AtomicBool,
 }
 

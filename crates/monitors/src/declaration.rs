@@ -148,7 +148,7 @@ impl<'p> Reader<'_, '_, 'p> {
         let dependencies: Vec<_> =
             stated.map(parse).collect::<Vec<_>>().into_iter().collect::<Option<_>>()?;
         let machine: Option<Arc<str>> =
-            protocol.and_then(|_| dependencies[0].constant(&class.name)).map(Into::into);
+            protocol.and_then(|_| dependencies[0].constant(&class.name, &advice)).map(Into::into);
         for (index, own) in advice.iter_mut().enumerate() {
             let naming = &dependencies[..if protocol.is_some() { 1 } else { dependencies.len() }];
             let found = naming.iter().find_map(|dependency| {
@@ -279,7 +279,14 @@ impl<'p> Reader<'_, '_, 'p> {
             event: None,
         };
         let is_dependent = is_protocol || ours(&method.annotations, "Dependent").is_some();
+        let excuse =
+            ours(&method.annotations, "jdk/UnlessExpected").and_then(|own| own.get("value"));
+        let class_name = |value: &Value| match value {
+            Value::Class(field) => descriptor::class_of(field).map(String::from),
+            _ => None,
+        };
         Ok(Declared {
+            exceptions: excuse.into_iter().flat_map(Value::items).filter_map(class_name).collect(),
             advice: advice.into(),
             index,
             pointcut,

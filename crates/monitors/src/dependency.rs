@@ -147,7 +147,7 @@ impl Dependency {
     }
 
     /// What the runtime's `Machine` reads.
-    pub(crate) fn constant(&self, monitor: &str) -> Option<String> {
+    pub(crate) fn constant(&self, monitor: &str, advice: &[Declared]) -> Option<String> {
         let Shape::Machine(machine) = &self.shape else { return None };
         let mut fields = vec![
             monitor.into(),
@@ -160,6 +160,9 @@ impl Dependency {
             let targets: Vec<_> = targets.iter().map(u64::to_string).collect();
             fields.extend([symbol.name.clone(), variables.collect(), targets.join(" ")]);
         }
+        let can_be_expected = |&at: &usize| !advice[self.symbols[at].advice].exceptions.is_empty();
+        let expectable = bits((0..self.symbols.len()).filter(can_be_expected));
+        fields.extend((expectable != 0).then(|| expectable.to_string()));
         Some(constant(&fields.iter().map(String::as_str).collect::<Vec<_>>()))
     }
 }

@@ -1,12 +1,14 @@
 //! What the whole-program analysis knows about each shadow.
 
+use crate::local::Role;
+use crate::objects::Objects;
 use crate::shadows::{Monitors, PlacedShadow};
 use rustc_hash::FxHashMap;
+use std::cell::LazyCell;
 use std::rc::Rc;
-use threadcheck_flow::ir::{Body, Op, Value, Var};
+use threadcheck_flow::ir::{Body, Op, Var};
 use threadcheck_flow::{Class, Definition, Identities, Roots, Set, World};
-use threadcheck_reader::descriptor;
-use threadcheck_synthesizer::{Operand, PROTOCOLS, Residue};
+use threadcheck_synthesizer::{Operand, PROTOCOLS};
 
 /// A method of the model that has shadows.
 pub(crate) struct Host<'w> {
@@ -84,30 +86,16 @@ pub(crate) fn hosts<'w>(world: &'w World<'w>, sites: &[PlacedShadow]) -> Vec<Hos
     hosts
 }
 
-fn of_type(world: &World<'_>, identities: &mut Identities<'_>, objects: Set, field: &str) -> Set {
-    match descriptor::class_of(field) {
-        Some(class) => objects & identities.of_type(world.id(class)),
-        None => objects,
-    }
-}
-
-/// Those of an operand's objects with which the residue may hold.
-fn admitted(
-    world: &World<'_>,
-    identities: &mut Identities<'_>,
-    objects: Set,
-    operand: Operand,
-    residue: &Residue,
-) -> Set {
-    let mut through = |objects, residue| admitted(world, identities, objects, operand, residue);
-    match residue {
-        Residue::And(both) => both.iter().fold(objects, through),
-        Residue::Or(both) => through(objects.clone(), &both[0]) | through(objects, &both[1]),
-        Residue::Is(tested, wanted) if *tested == operand => {
-            of_type(world, identities, objects, &wanted.descriptor)
+/// For each instance, the shadows that a call of it can reach.
+fn reached(hosts: &[Host<'_>], identities: &Identities<'_>) -> Vec<Rc<Set>> {
+    let mut own = FxHashMap::<u32, Set>::default();
+    for host in hosts {
+        let shadows: Set = host.marks.values().map(|&shadow| crate::number(shadow)).collect();
+        for &instance in identities.instances(host.class, host.method) {
+            own.insert(instance, shadows.clone());
         }
-        _ => objects,
     }
+    identities.closure(&own)
 }
 
 impl<'w> Events<'w> {
@@ -115,61 +103,27 @@ impl<'w> Events<'w> {
         monitors: &Monitors<'_>,
         world: &'w World<'w>,
         hosts: Vec<Host<'w>>,
-        mut identities: Identities<'w>,
+        identities: Identities<'w>,
     ) -> Self {
-        let mut objects: Vec<Vec<Set>> = monitors
-            .sites
-            .iter()
-            .map(|site| vec![Set::new(); site.shadow.operands.len()])
-            .collect();
+        let reached = reached(&hosts, &identities);
+        let mut events = Self { identities, hosts, facts: Vec::new(), sets: Vec::new(), reached };
+        let mut known = Objects::new(world, &events.identities, &monitors.sites);
         let mut facts: Vec<_> = monitors.sites.iter().map(|_| Facts::default()).collect();
-        let mut own = FxHashMap::<u32, Set>::default();
-        for (index, host) in hosts.iter().enumerate() {
-            let instances = identities.instances(host.class, host.method).to_vec();
-            let (roots, threads) = (Roots::new(host.body), identities.threads(&instances));
-            for (&statement, &number) in &host.marks {
-                let Op::Call(mark) = &host.body.statements[statement].op else { continue };
-                let (shadow, facts) = (&monitors.sites[number].shadow, &mut facts[number]);
-                let root = |value: &Value| {
-                    let variable = roots.of(value.object()?);
-                    let definition = roots.definition(variable)?;
-                    let is_fresh = matches!(definition, Definition::Statement(at) if identities.is_fresh(&instances, at));
-                    Some(Root { variable, definition, is_fresh })
-                };
-                let found = mark.arguments.iter().map(root).enumerate();
-                let is_shared = |at: usize, root: &Root| {
-                    facts.host.is_none()
-                        || facts.roots[at].is_some_and(|other| other.variable == root.variable)
-                };
-                facts.roots =
-                    found.map(|(at, root)| root.filter(|root| is_shared(at, root))).collect();
-                (facts.host, facts.can_run, facts.threads) =
-                    (Some(index), !instances.is_empty(), threads.clone());
-                for (at, value) in mark.arguments.iter().enumerate() {
-                    let all = value.object().map_or_else(Identities::values, |variable| {
-                        identities.objects(&instances, variable)
-                    });
-                    let typed =
-                        of_type(world, &mut identities, all, &monitors.sites[number].types[at]);
-                    objects[number][at] |= admitted(
-                        world,
-                        &mut identities,
-                        typed,
-                        shadow.operands[at],
-                        &shadow.residue,
-                    );
-                }
-                instances.iter().for_each(|&instance| {
-                    _ = own.entry(instance).or_default().insert(crate::number(number))
-                });
-            }
+        let mut objects: Vec<Vec<Set>> =
+            monitors.sites.iter().map(|site| vec![Set::new(); site.types.len()]).collect();
+        let escaping = monitors.sites.iter().filter(|site| site.iterator.is_none());
+        let escaping = escaping.filter(|site| monitors.role(site) == Some(Role::Makes));
+        let escaping: Set = escaping.map(|site| crate::number(site.shadow.number)).collect();
+        for index in 0..events.hosts.len() {
+            events.read_host(monitors, index, &escaping, &mut known, &mut facts, &mut objects);
         }
         let (mut sets, mut numbers) = (Vec::new(), FxHashMap::<Vec<u32>, usize>::default());
         for (facts, mut objects) in facts.iter_mut().zip(objects) {
             if facts.host.is_none() {
-                objects.fill(identities.anything());
-                (facts.can_run, facts.roots, facts.threads) =
-                    (true, vec![None; objects.len()], Set::from([0, 1]));
+                objects.fill(known.split(events.identities.anything()));
+                facts.can_run = true;
+                facts.roots = vec![None; objects.len()];
+                facts.threads = Set::from([0, 1]);
             }
             let number = |set: Set| {
                 *numbers.entry(set.iter().collect()).or_insert_with(|| {
@@ -179,7 +133,89 @@ impl<'w> Events<'w> {
             };
             facts.objects = objects.into_iter().map(number).collect();
         }
-        Self { reached: identities.closure(&own), identities, hosts, facts, sets }
+        events.facts = facts;
+        events.sets = sets;
+        events
+    }
+
+    /// Fills in the `facts` and `objects` of one host's shadows. `escaping` has the shadows at which a
+    /// ready-made protocol sees an iterator being made that is not local.
+    fn read_host(
+        &self,
+        monitors: &Monitors<'_>,
+        index: usize,
+        escaping: &Set,
+        known: &mut Objects<'_, '_>,
+        facts: &mut [Facts],
+        objects: &mut [Vec<Set>],
+    ) {
+        let (host, identities) = (&self.hosts[index], &self.identities);
+        let instances = identities.instances(host.class, host.method);
+        let roots = Roots::new(host.body);
+        let threads = identities.threads(instances);
+        let called = LazyCell::new(|| self.called_in(host));
+        let mut iterators = FxHashMap::default();
+        for (&statement, &number) in &host.marks {
+            let Op::Call(mark) = &host.body.statements[statement].op else { continue };
+            let (site, facts) = (&monitors.sites[number], &mut facts[number]);
+            let iterator_at =
+                monitors.role(site).filter(|_| site.iterator.is_some()).and_then(Role::position);
+            let mut found = Vec::new();
+            for (at, value) in mark.arguments.iter().enumerate() {
+                let variable = value.object().map(|variable| roots.of(variable));
+                let definition = variable.and_then(|variable| roots.definition(variable));
+                let made_at = match definition {
+                    Some(Definition::Statement(at)) => Some(at),
+                    _ => None,
+                };
+                // A ready-made protocol takes a local iterator for a new one, unless a callee has made
+                // it for another collection.
+                let is_new_iterator = iterator_at == Some(at)
+                    && made_at.is_some_and(|at| {
+                        called.get(&at).is_none_or(|own| own.is_disjoint(escaping))
+                    });
+                let is_fresh =
+                    is_new_iterator || made_at.is_some_and(|at| identities.is_fresh(instances, at));
+                let root = variable.zip(definition).map(|(variable, definition)| Root {
+                    variable,
+                    definition,
+                    is_fresh,
+                });
+                // Each mark of a shadow has to agree.
+                let is_same = |root: &Root| {
+                    facts.host.is_none()
+                        || facts.roots[at].is_some_and(|other| other.variable == root.variable)
+                };
+                found.push(root.filter(is_same));
+
+                let own = &mut objects[number][at];
+                match value.object() {
+                    Some(variable) if is_new_iterator => {
+                        *own |= identities.own_objects(instances, variable);
+                        own.insert(*iterators.entry(made_at).or_insert_with(|| known.fresh()));
+                    }
+                    variable => {
+                        let all = variable.map_or_else(Identities::values, |own| {
+                            identities.objects(instances, own)
+                        });
+                        let all = if monitors.is_for_the_jdks(site)
+                            && site.shadow.operands[at] == Operand::Target
+                        {
+                            identities.without_own(all)
+                        } else {
+                            all
+                        };
+                        let typed = known.of_type(known.split(all), &site.types[at]);
+                        *own |=
+                            known.admitted(typed, site.shadow.operands[at], &site.shadow.residue);
+                    }
+                }
+            }
+            facts.roots = found;
+            facts.host = Some(index);
+            facts.can_run = !instances.is_empty();
+            facts.threads.clone_from(&threads);
+        }
     }
 
     /// For each statement that has any, the shadows that its callees can reach.
@@ -192,7 +228,7 @@ impl<'w> Events<'w> {
             .iter()
             .flat_map(|&own| self.identities.calls(own));
         for (statement, reached) in
-            calls.map(|(statement, callee)| (statement, &self.reached[callee as usize]))
+            calls.map(|call| (call.statement, &self.reached[call.callee as usize]))
         {
             if !reached.is_empty() && seen.insert((statement, Rc::as_ptr(reached))) {
                 *called.entry(statement).or_default() |= &**reached;

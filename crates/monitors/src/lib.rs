@@ -4,20 +4,29 @@
 #![doc(hidden)]
 
 mod advice;
-mod callee;
+mod annotations;
 mod declaration;
 mod dependency;
 mod events;
+mod expected;
 mod fate;
+mod iterators;
+mod join_points;
+mod local;
 mod machine;
 mod matching;
 mod nop;
+mod objects;
+mod order;
 mod orphans;
 mod pattern;
 mod pointcut;
+mod search;
 mod shadows;
+mod signature;
 mod stages;
 mod start;
+mod subject;
 mod summary;
 mod types;
 

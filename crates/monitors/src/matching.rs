@@ -1,26 +1,29 @@
-//! Decides what a pointcut says about one call, as far as types can.
+//! Decides what a pointcut says about one join point, as far as types can.
 
 use crate::advice::Declared;
-use crate::callee::Callee;
-use crate::pointcut::{Pointcut, Value};
+use crate::annotations;
+use crate::join_points::{JoinPoint, Kind};
+use crate::pointcut::{Bearer, Pointcut, Value};
+use crate::subject::Subject;
 use threadcheck_contracts::{Reach, Type};
 use threadcheck_reader::class::Flags;
 use threadcheck_reader::descriptor::{self, OBJECT};
 use threadcheck_reader::resolve::Resolver;
-use threadcheck_reader::{ClassSummary, MemberRef, MemberSummary, Program, limits};
+use threadcheck_reader::{ClassSummary, MemberSummary, Program, limits};
 use threadcheck_synthesizer::{Moment, Operand, Residue, box_of};
 
-pub(crate) struct JoinPoint<'j> {
+pub(crate) struct Matcher<'j, 's> {
     pub(crate) program: &'j Program<'j>,
+    /// The class and the method that have the join point.
     pub(crate) class: &'j ClassSummary,
-    pub(crate) call: &'j MemberRef<'j>,
-    /// Asked only once a name matches, as it reads the supertypes.
-    pub(crate) callee: &'j dyn Fn() -> &'j Callee,
-    pub(crate) has_this: bool,
-    pub(crate) has_target: bool,
+    pub(crate) method: &'j MemberSummary,
+    pub(crate) point: &'j JoinPoint<'j>,
+    /// These two are asked only once a name matches, as they read the supertypes.
+    pub(crate) subject: &'j dyn Fn() -> &'s Subject,
+    pub(crate) enclosing: &'j dyn Fn() -> &'s Subject,
 }
 
-/// Two alternatives match one call, and bind this parameter to different values.
+/// Two alternatives match one join point, and bind this parameter to different values.
 pub(crate) struct Ambiguous(pub(crate) usize);
 
 /// The residue, and the operand of each parameter.
@@ -47,7 +50,7 @@ pub(crate) fn named_type(program: &Program<'_>, field: &str) -> Type {
     Type { descriptor: field.into(), reach: class.map_or(Reach::Everywhere, Reach::of_class) }
 }
 
-impl JoinPoint<'_> {
+impl Matcher<'_, '_> {
     /// `None` if the advice never runs here.
     pub(crate) fn shadow(&self, advice: &Declared) -> Result<Option<Match>, Ambiguous> {
         let mut bound = Vec::new();
@@ -71,19 +74,31 @@ impl JoinPoint<'_> {
         bound: &mut Bindings,
     ) -> Result<Residue, Ambiguous> {
         Ok(match pointcut {
-            Pointcut::Call(signature) => Residue::Known(
-                signature.names(&self.call.name)
-                    && signature.matches(self.program, (self.callee)()),
+            Pointcut::Kinded(kind, signature) => Residue::Known(
+                *kind == self.point.kind
+                    && signature.names(self.point.member.name)
+                    && signature.matches(self.program, (self.subject)()),
             ),
-            Pointcut::This(value) if self.has_this => {
+            Pointcut::WithinCode(signature) => Residue::Known(
+                signature.names(self.method.name())
+                    && signature.matches(self.program, (self.enclosing)()),
+            ),
+            Pointcut::Annotated(bearer, annotation) => Residue::Known(match bearer {
+                Bearer::Subject => (self.subject)().annotations.contains(annotation),
+                Bearer::EnclosingMethod => self.method.annotation(annotation).is_some(),
+                Bearer::EnclosingClass => {
+                    annotations::of_class(self.program, self.class).contains(annotation)
+                }
+            }),
+            Pointcut::This(value) if self.point.has_this => {
                 self.value(value, Operand::This, advice, bound)
             }
-            Pointcut::Target(value) if self.has_target => {
+            Pointcut::Target(value) if self.point.has_target => {
                 self.value(value, Operand::Target, advice, bound)
             }
             Pointcut::This(_) | Pointcut::Target(_) => Residue::Known(false),
             Pointcut::Arguments(values) => {
-                let count = descriptor::parameters(&self.call.descriptor).count();
+                let count = descriptor::parameters(&self.point.as_method()).count();
                 let gap = values.iter().position(Option::is_none);
                 if gap.map_or(count != values.len(), |_| count + 1 < values.len()) {
                     return Ok(Residue::Known(false));
@@ -157,7 +172,14 @@ impl JoinPoint<'_> {
         advice: &Declared,
         bound: &mut Bindings,
     ) -> Residue {
+        let own = self.type_of(operand, advice);
         let wanted = match value {
+            Value::Annotated(_) if descriptor::class_of(&own).is_none() => {
+                return Residue::Known(false);
+            }
+            Value::Annotated(annotation) => {
+                return Residue::IsAnnotated(operand, descriptor::binary_name(annotation));
+            }
             Value::Any => OBJECT,
             Value::Of(field) => field,
             Value::Parameter(index) => {
@@ -165,7 +187,6 @@ impl JoinPoint<'_> {
                 advice.parameter_type(*index)
             }
         };
-        let own = self.type_of(operand, advice);
         let is_box = |primitive, field| {
             box_of(primitive).is_some() && box_of(primitive) == descriptor::class_of(field)
         };
@@ -181,19 +202,21 @@ impl JoinPoint<'_> {
     }
 
     pub(crate) fn type_of(&self, operand: Operand, advice: &Declared) -> String {
+        let JoinPoint { kind, member, .. } = *self.point;
+        let method = self.point.as_method();
         match operand {
             Operand::This => descriptor::of_class(&self.class.name),
-            Operand::Target => descriptor::of_class(&self.call.owner),
+            Operand::Target => descriptor::of_class(member.owner),
             Operand::Argument(index) => {
-                descriptor::parameters(&self.call.descriptor).nth(index).unwrap_or(OBJECT).into()
+                descriptor::parameters(&method).nth(index).unwrap_or(OBJECT).into()
             }
             Operand::Outcome if advice.advice.moment == Moment::Throwing => {
                 "Ljava/lang/Throwable;".into()
             }
-            Operand::Outcome if self.call.name == "<init>" => {
-                descriptor::of_class(&self.call.owner)
+            Operand::Outcome if kind == Kind::Call && member.name == "<init>" => {
+                descriptor::of_class(member.owner)
             }
-            Operand::Outcome => descriptor::result(&self.call.descriptor).into(),
+            Operand::Outcome => descriptor::result(&method).into(),
         }
     }
 
@@ -254,16 +277,4 @@ impl JoinPoint<'_> {
 fn widens(from: &str, to: &str) -> bool {
     let rank = |field| "BSIJFD".find(field);
     rank(if from == "C" { "S" } else { from }).zip(rank(to)).is_some_and(|(from, to)| from < to)
-}
-
-impl Pointcut {
-    /// False only if no call of a method with this name matches.
-    pub(crate) fn may_name(&self, name: &str) -> bool {
-        match self {
-            Self::Call(signature) => signature.names(name),
-            Self::All(all) => all.iter().all(|one| one.may_name(name)),
-            Self::OneOf(all) => all.iter().any(|one| one.may_name(name)),
-            _ => true,
-        }
-    }
 }

@@ -1,7 +1,7 @@
 //! Nop Shadows: whether a shadow changes the outcome of any later event.
 //!
 //! It follows one binding for which the shadow fires through one run of the shadow's method. All
-//! other code is taken to fire its events in any order: before, in calls, and afterwards.
+//! other code is taken to fire its events in any order, wherever it can run: before, in calls, and afterwards.
 
 use crate::dependency::Dependency;
 use crate::events::{Events, Host, Root};
@@ -55,6 +55,8 @@ pub(crate) struct Question<'q> {
     pub(crate) host: &'q Host<'q>,
     /// For each statement that has any, the shadows that its callees can reach.
     pub(crate) called: &'q FxHashMap<usize, Set>,
+    /// The shadows that can run before the host, and after it. Without them, all can.
+    pub(crate) around: Option<[&'q Set; 2]>,
     /// By symbol, the enabled shadows that can have the same objects.
     pub(crate) partners: Vec<Set>,
     pub(crate) shadow: usize,
@@ -92,7 +94,12 @@ impl Question<'_> {
         let followed: Vec<_> = known.take(MOST_FOLLOWED).collect();
         let outside = self.outside(&followed)?;
         let (graph, entries) = self.graph(&followed, &outside);
-        let everywhere = bits((0..outside.len()).filter(|&symbol| !outside[symbol].is_empty()));
+        let [earlier, later] = [0, 1].map(|side| {
+            let can_run = |own: &Set| {
+                self.around.map_or(!own.is_empty(), |around| !own.is_disjoint(around[side]))
+            };
+            bits((0..outside.len()).filter(|&symbol| can_run(&outside[symbol])))
+        });
         let is_own = |node: usize| self.host.marks.get(&graph.nodes[node].0) == Some(&self.shadow);
         let fires = |node: usize| {
             is_own(node)
@@ -102,7 +109,7 @@ impl Question<'_> {
         let machine = self.machine;
         let mut possible = vec![Vec::new(); graph.nodes.len()];
         for (node, first) in possible.iter_mut().enumerate().take(entries) {
-            let before = Step::Any(everywhere & self.born(&followed, graph.nodes[node].1));
+            let before = Step::Any(earlier & self.born(&followed, graph.nodes[node].1));
             *first = pass(
                 &[machine.initial],
                 before,
@@ -130,7 +137,7 @@ impl Question<'_> {
         }
         let (back, seed) =
             (|states, symbol| machine.before(states, symbol), Some(machine.violating));
-        let afterwards = pass(&[], Step::Any(everywhere), back, seed)?;
+        let afterwards = pass(&[], Step::Any(later), back, seed)?;
         // Any statement can end the method, by throwing.
         let matching = fixpoint(&reversed, vec![afterwards; graph.nodes.len()], back, seed)?;
         let differs = |node: usize| {

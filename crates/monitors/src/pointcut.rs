@@ -1,54 +1,45 @@
-//! The part of AspectJ's pointcut language that is about calls.
+//! AspectJ's pointcut language, for calls, executions and field accesses.
 
+use crate::join_points::Kind;
+use crate::signature::Signature;
 use crate::types::{Names, TypePattern, dotted, joined};
 use std::collections::BTreeSet;
-use threadcheck_reader::class::Flags;
 use threadcheck_reader::scanner::{Fault, Parsed, Scanner, is_word_part};
 
-const MODIFIERS: [(&str, u16); 8] = [
-    ("public", Flags::PUBLIC),
-    ("private", Flags::PRIVATE),
-    ("protected", Flags::PROTECTED),
-    ("static", Flags::STATIC),
-    ("final", Flags::FINAL),
-    ("synchronized", Flags::SYNCHRONIZED),
-    ("native", Flags::NATIVE),
-    ("abstract", Flags::ABSTRACT),
-];
+const DESIGNATORS: &str = "call, execution, get, set, this, target, args, within, withincode, \
+    @annotation, @this, @target, @args, @within and @withincode";
 
 pub(crate) enum Pointcut {
-    Call(Box<Signature>),
+    Kinded(Kind, Box<Signature>),
     This(Value),
     Target(Value),
     /// `None` is `..`.
     Arguments(Vec<Option<Value>>),
     Within(TypePattern),
+    WithinCode(Box<Signature>),
+    /// With the internal name of the annotation's type.
+    Annotated(Bearer, String),
     Not(Box<Pointcut>),
     All(Vec<Pointcut>),
     OneOf(Vec<Pointcut>),
+}
+
+/// The declaration that has to have an annotation.
+#[derive(Clone, Copy)]
+pub(crate) enum Bearer {
+    Subject,
+    EnclosingClass,
+    EnclosingMethod,
 }
 
 pub(crate) enum Value {
     Any,
     /// A descriptor.
     Of(String),
+    /// The object's class has an annotation of the type with this internal name.
+    Annotated(String),
     /// Binds the advice's parameter with this number.
     Parameter(usize),
-}
-
-pub(crate) struct Signature {
-    /// Each flag, and whether it must be set.
-    pub(crate) modifiers: Vec<(u16, bool)>,
-    pub(crate) result: TypePattern,
-    pub(crate) owner: TypePattern,
-    /// `<init>` for a constructor.
-    pub(crate) name: String,
-    /// `None` is `..`.
-    pub(crate) parameters: Vec<Option<TypePattern>>,
-    /// Whether the last parameter is written with `...`. Its pattern is then that of an element.
-    pub(crate) is_variadic: bool,
-    /// Each with whether some declared exception must match it, or none.
-    pub(crate) throws: Vec<(TypePattern, bool)>,
 }
 
 pub(crate) struct Parser<'p> {
@@ -62,9 +53,10 @@ impl Parser<'_> {
         let text = &mut Scanner::new(text);
         let pointcut = self.disjunction(text)?;
         text.end("`&&` or `||`")?;
-        if !pointcut.is_about_calls() {
-            return Err(Fault::new(0, "this pointcut would match more than calls")
-                .help("give each alternative a `call(...)`, such as call(* *(..))"));
+        if !pointcut.has_kind() {
+            return Err(Fault::new(0, "this pointcut would match every kind of join point").help(
+                "give each alternative a `call`, `execution`, `get` or `set`, such as call(* *(..))",
+            ));
         }
         let bound = pointcut.bound().map_err(|(parameter, why)| {
             let (name, whole) = (&self.parameters[parameter], text.since(0));
@@ -91,33 +83,50 @@ impl Parser<'_> {
         }
         let (offset, designator) =
             (text.offset(), text.take_while(|c| is_word_part(c) || matches!(c, '@' | '.')));
-        let pointcut = match designator {
+        match designator {
             "" if !text.sees("(") => return Err(text.expected("a designator such as `call`")),
-            "args" => return self.arguments(text, offset),
-            "" | "call" | "this" | "target" | "within" => {
-                text.expect("(")?;
-                match designator {
-                    "call" => Pointcut::Call(self.signature(text)?.into()),
-                    "this" => Pointcut::This(self.value(text)?),
-                    "target" => Pointcut::Target(self.value(text)?),
-                    "within" => Pointcut::Within(self.names.pattern(text)?),
-                    _ => text.nested(|text| self.disjunction(text))?,
-                }
-            }
+            "args" => return self.arguments(text, offset, Self::value),
+            "@args" => return self.arguments(text, offset, Self::annotated_value),
+            _ if designator.is_empty()
+                || DESIGNATORS.replace(" and ", ", ").split(", ").any(|own| own == designator) => {}
             _ => {
-                return Err(Fault::new(
-                    offset,
-                    format!("the designator `{designator}` is not supported"),
-                )
-                .help("use call, target, args, this and within"));
+                let message = format!("the designator `{designator}` is not supported");
+                return Err(Fault::new(offset, message).help(format!("use {DESIGNATORS}")));
             }
+        }
+        text.expect("(")?;
+        let names = self.names;
+        let pointcut = match designator {
+            "call" => Pointcut::Kinded(Kind::Call, names.method(text, designator)?.into()),
+            "execution" => {
+                Pointcut::Kinded(Kind::Execution, names.method(text, designator)?.into())
+            }
+            "get" => Pointcut::Kinded(Kind::Get, names.field(text, designator)?.into()),
+            "set" => Pointcut::Kinded(Kind::Set, names.field(text, designator)?.into()),
+            "this" => Pointcut::This(self.value(text)?),
+            "target" => Pointcut::Target(self.value(text)?),
+            "within" => Pointcut::Within(names.pattern(text)?),
+            "withincode" => Pointcut::WithinCode(names.method(text, designator)?.into()),
+            "@this" => Pointcut::This(self.annotated_value(text)?),
+            "@target" => Pointcut::Target(self.annotated_value(text)?),
+            "@annotation" => Pointcut::Annotated(Bearer::Subject, self.annotation(text, false)?),
+            "@within" => Pointcut::Annotated(Bearer::EnclosingClass, self.annotation(text, false)?),
+            "@withincode" => {
+                Pointcut::Annotated(Bearer::EnclosingMethod, self.annotation(text, false)?)
+            }
+            _ => text.nested(|text| self.disjunction(text))?,
         };
         text.expect(")").map(|()| pointcut)
     }
 
-    fn arguments(&self, text: &mut Scanner<'_>, offset: usize) -> Parsed<Pointcut> {
+    fn arguments(
+        &self,
+        text: &mut Scanner<'_>,
+        offset: usize,
+        value: fn(&Self, &mut Scanner<'_>) -> Parsed<Value>,
+    ) -> Parsed<Pointcut> {
         let values =
-            text.arguments(|text| (!text.eat("..")).then(|| self.value(text)).transpose())?;
+            text.arguments(|text| (!text.eat("..")).then(|| value(self, text)).transpose())?;
         if values.iter().filter(|value| value.is_none()).count() > 1 {
             return Err(Fault::new(offset, "`args` can have only one `..`"));
         }
@@ -137,74 +146,41 @@ impl Parser<'_> {
         }
     }
 
-    fn signature(&self, text: &mut Scanner<'_>) -> Parsed<Signature> {
-        let mut modifiers = Vec::new();
-        loop {
-            let mut ahead = text.clone();
-            let is_set = !ahead.eat("!");
-            let Some(&(_, flag)) = MODIFIERS.iter().find(|(word, _)| ahead.eat(word)) else {
-                break;
-            };
-            modifiers.push((flag, is_set));
-            *text = ahead;
-        }
-        let known = self.names.unknown.borrow().len();
-        let first = self.member(&mut text.clone()).map(|(_, name)| name);
-        self.names.unknown.borrow_mut().truncate(known);
-        let result = if first.is_ok_and(|name| name == "new") {
-            TypePattern::Any
+    fn annotated_value(&self, text: &mut Scanner<'_>) -> Parsed<Value> {
+        if text.eat("*") {
+            Ok(Value::Any)
         } else {
-            self.names.pattern(text)?
-        };
-        let (owner, name) = self.member(text).map_err(|fault| {
-            let help = "write call(RESULT TYPE.NAME(PARAMETERS)), or call(TYPE.new(PARAMETERS))";
-            Fault { help: fault.help.or(Some(help.into())), ..fault }
-        })?;
-        let mut is_variadic = false;
-        let parameters = text.arguments(|text| {
-            if is_variadic {
-                return Err(Fault::new(text.offset(), "only the last parameter can have `...`"));
-            }
-            let pattern = (!text.eat("..")).then(|| self.names.pattern(text)).transpose();
-            is_variadic = text.eat("...");
-            pattern
-        })?;
-        let thrown = |text: &mut Scanner<'_>| {
-            let is_wanted = !text.eat("!");
-            Ok((self.names.pattern(text)?, is_wanted))
-        };
-        let throws = if text.eat("throws") { text.list(thrown)? } else { Vec::new() };
-        let name = if name == "new" { "<init>" } else { name }.into();
-        Ok(Signature { modifiers, result, owner, name, parameters, is_variadic, throws })
+            self.annotation(text, true).map(Value::Annotated)
+        }
     }
 
-    /// `NAME`, `a.B.NAME`, `a..NAME`, `a.B+.NAME` or `(A || B).NAME`.
-    fn member<'t>(&self, text: &mut Scanner<'t>) -> Parsed<(TypePattern, &'t str)> {
-        let mut ahead = text.clone();
-        if text.sees("(")
-            || text.sees("!")
-            || dotted(&mut ahead, "a name").is_ok() && !ahead.sees("(")
-        {
-            let owner = self.names.unary(text)?;
-            text.expect(".")?;
-            return Ok((owner, dotted(text, "a name")?.1));
+    fn annotation(&self, text: &mut Scanner<'_>, is_tested_at_run_time: bool) -> Parsed<String> {
+        let (offset, name) = dotted(&mut text.clone(), "an annotation type")?;
+        if self.parameters.iter().any(|parameter| parameter == name) {
+            return Err(Fault::new(offset, "an annotation cannot be bound to a parameter")
+                .help("name the annotation's type"));
         }
-        let (offset, whole) = dotted(text, "a name")?;
-        let Some((owner, name)) = whole.rsplit_once('.') else {
-            return Ok((TypePattern::Any, whole));
-        };
-        let owner = if owner.ends_with('.') { format!("{owner}.*") } else { owner.into() };
-        Ok((self.names.named(text, offset, &owner)?, name))
+        self.names.annotation_type(text, is_tested_at_run_time)
     }
 }
 
 impl Pointcut {
-    fn is_about_calls(&self) -> bool {
+    fn has_kind(&self) -> bool {
         match self {
-            Self::Call(_) => true,
-            Self::All(all) => all.iter().any(Self::is_about_calls),
-            Self::OneOf(all) => all.iter().all(Self::is_about_calls),
+            Self::Kinded(..) => true,
+            Self::All(all) => all.iter().any(Self::has_kind),
+            Self::OneOf(all) => all.iter().all(Self::has_kind),
             _ => false,
+        }
+    }
+
+    /// False only if no join point of this kind matches whose member has this name.
+    pub(crate) fn may_match(&self, kind: Kind, name: &str) -> bool {
+        match self {
+            Self::Kinded(own, signature) => *own == kind && signature.names(name),
+            Self::All(all) => all.iter().all(|one| one.may_match(kind, name)),
+            Self::OneOf(all) => all.iter().any(|one| one.may_match(kind, name)),
+            _ => true,
         }
     }
 
@@ -224,7 +200,9 @@ impl Pointcut {
         };
         let each = |all: &[Self]| all.iter().map(Self::bound).collect::<Result<Vec<_>, _>>();
         match self {
-            Self::Call(_) | Self::Within(_) => Ok(BTreeSet::new()),
+            Self::Kinded(..) | Self::Within(_) | Self::WithinCode(_) | Self::Annotated(..) => {
+                Ok(BTreeSet::new())
+            }
             Self::This(value) | Self::Target(value) => Ok(of_value(value)),
             Self::Arguments(values) => unite(values.iter().flatten().map(of_value).collect()),
             Self::Not(inner) => inner

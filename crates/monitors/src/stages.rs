@@ -4,15 +4,21 @@ use crate::dependency::{Dependency, Shape};
 use crate::events::{self, Events};
 use crate::fate::{Fate, Level};
 use crate::nop::{Need, Question};
+use crate::order::Order;
 use crate::orphans::Overlaps;
 use crate::shadows::Monitors;
 use crate::{bits, number};
 use rustc_hash::{FxHashMap, FxHashSet};
-use threadcheck_flow::{Entry, Identities, Scope, Set, World};
-use threadcheck_reader::class::{ClassFile, Flags};
+use std::cell::Cell;
+use threadcheck_flow::{Budget, Entry, Identities, MultiOps, Scope, Set, World};
+use threadcheck_reader::class::ClassFile;
 use threadcheck_reader::descriptor::binary_name;
 use threadcheck_reader::{Diagnostic, Origin};
 use threadcheck_synthesizer::{PROTOCOLS, Weaving};
+
+/// What `nop` spends of its budget on each shadow that it looks at, and on each statement.
+const STEPS_OF_A_SHADOW: u64 = 10;
+const STEPS_OF_A_STATEMENT: u64 = 200;
 
 /// Why a dependency does not need a shadow, or as the error why it does.
 type Verdict = Result<String, String>;
@@ -54,50 +60,78 @@ impl Monitors<'_> {
         has_work.then(|| Weaving { is_model: true, ..self.weaving() })
     }
 
-    /// `world` has the classes of the model.
-    pub fn analyse(&mut self, world: &World<'_>, entry: Entry, level: Level) {
+    /// `world` has the classes of the model. Returns the level of the analyses that ran.
+    pub fn analyse(
+        &mut self,
+        world: &World<'_>,
+        entry: Entry,
+        level: Level,
+        budget: Budget,
+    ) -> Level {
+        self.budget = budget;
+        if let Some(class) = self.versioned_start(world, entry) {
+            self.fallbacks.push(format!("only `quick` ran, because {class} has several versions"));
+            return Level::Quick;
+        }
         let hosts = events::hosts(world, &self.sites);
         let methods: Vec<_> = hosts.iter().map(|host| (host.class, host.method)).collect();
-        let headers = self
-            .program
-            .input_classes()
-            .map(|(header, ..)| header)
-            .filter(|header| !header.flags.any(Flags::MODULE));
-        let mut seen = FxHashSet::default();
-        let (first, repeated): (Vec<_>, Vec<_>) =
-            headers.map(|header| header.name).partition(|&name| seen.insert(name));
-        self.opened_by = repeated.first().map(|&name| {
-            format!("there are several versions of {}", binary_name(world.name(name)))
-        });
-        let inputs: Vec<_> = first.into_iter().filter_map(|name| world.class(name)).collect();
-        let has_libraries = self.program.paths().count() > self.program.inputs.len();
-        let scope = Scope {
-            methods: &methods,
-            inputs: &inputs,
-            has_libraries,
-            is_open: self.opened_by.is_some(),
+        let scope = Scope { methods: &methods, budget };
+        let Some(identities) = Identities::new(world, entry, scope) else {
+            self.fallbacks
+                .push(format!("only `quick` ran, because the points-to analysis is past {budget}"));
+            return Level::Quick;
         };
-        let identities = Identities::new(world, entry, scope);
-        if let Some(at) = identities.unknown_code().filter(|_| self.opened_by.is_none()) {
+        if let Some(at) = identities.unknown_code() {
             let place = at.map_or(String::new(), |at| format!(" at {}", at.short()));
             self.opened_by =
                 Some(format!("reflection, native code or a missing class is reached{place}"));
         }
         let events = Events::new(self, world, hosts, identities);
+        self.check_locally();
+        self.drop_lone_shadows(&events, Level::Orphans);
         for monitor in 0..self.all.len() {
-            let mut overlaps = self.remove_orphans(monitor, &events, Level::Orphans);
-            let has_machine = self.all[monitor]
-                .dependencies
-                .iter()
-                .any(|own| matches!(own.shape, Shape::Machine(_)));
-            while level == Level::Nop
-                && has_machine
-                && self.remove_nops(monitor, &events, &overlaps)
-            {
-                overlaps = self.remove_orphans(monitor, &events, Level::Nop);
+            self.thin(monitor, &events, level);
+        }
+        self.fallbacks.sort();
+        self.fallbacks.dedup();
+        self.guard_start(world, entry, &events);
+        level
+    }
+
+    fn thin(&mut self, monitor: usize, events: &Events<'_>, level: Level) {
+        let mut overlaps = self.remove_orphans(monitor, events, Level::Orphans);
+        let has_machine =
+            self.all[monitor].dependencies.iter().any(|own| matches!(own.shape, Shape::Machine(_)));
+        let steps = Cell::new(0);
+        let budget = self.budget;
+        let name = binary_name(&self.all[monitor].class.name);
+        // The order of methods takes room for each shadow, so it is asked only of those that stay.
+        let mut order = None;
+        while level == Level::Nop
+            && has_machine
+            && let Some(known) = &overlaps
+        {
+            if self.remove_nops(monitor, events, known, order.as_ref(), &steps) {
+                overlaps = self.remove_orphans(monitor, events, Level::Nop);
+                continue;
+            }
+            let enabled: Set = self.enabled(monitor).into_iter().map(number).collect();
+            if order.is_some() || enabled.is_empty() {
+                break;
+            }
+            order = Order::new(events, &enabled, budget);
+            if order.is_none() {
+                self.fallbacks.push(format!(
+                    "for {name}, `nop` took methods to run in any order, as their order is past {budget}"
+                ));
+                break;
             }
         }
-        self.guard_start(world, entry, &events);
+        if steps.get() > budget.steps() {
+            self.fallbacks.push(format!(
+                "for {name}, `nop` stopped at {budget}, and `orphans` judged the rest"
+            ));
+        }
     }
 
     /// A class on the class path that the inputs use, and that has events which they do not show.
@@ -125,10 +159,9 @@ impl Monitors<'_> {
 
     /// The shadows of a monitor's dependent advice that are not disabled.
     fn enabled(&self, monitor: usize) -> Vec<usize> {
-        let own = self
-            .sites
-            .iter()
-            .filter(|site| site.monitor == monitor && site.fate.disabled_by.is_none());
+        let own = self.sites.iter().filter(|site| {
+            site.monitor == monitor && site.fate.disabled_by.is_none() && !site.fate.stands_alone
+        });
         own.filter(|site| self.all[monitor].advice[site.advice].is_dependent)
             .map(|site| site.shadow.number)
             .collect()
@@ -159,27 +192,37 @@ impl Monitors<'_> {
         self.sites[shadow].fate = match verdicts.collect::<Result<Vec<_>, _>>() {
             Ok(mut reasons) => {
                 reasons.dedup();
-                Fate { disabled_by: Some(level), reason: reasons.join(", and ") }
+                Fate::disabled(level, reasons.join(", and "))
             }
-            Err(reason) => Fate { disabled_by: None, reason },
+            Err(reason) => Fate::kept(reason),
         };
         self.sites[shadow].fate.disabled_by.is_some()
     }
 
+    /// `None` if that is past the budget.
     fn remove_orphans(
         &mut self,
         monitor: usize,
         events: &Events<'_>,
         level: Level,
-    ) -> Vec<Overlaps> {
+    ) -> Option<Vec<Overlaps>> {
         let overlap = |dependency| {
             Overlaps::new(
                 dependency,
                 events,
                 self.named(monitor, dependency).filter(|&(shadow, _)| events.facts[shadow].can_run),
+                self.budget,
             )
         };
-        let overlaps: Vec<_> = self.all[monitor].dependencies.iter().map(overlap).collect();
+        let overlaps: Option<Vec<_>> = self.all[monitor].dependencies.iter().map(overlap).collect();
+        let Some(overlaps) = overlaps else {
+            let name = binary_name(&self.all[monitor].class.name);
+            self.fallbacks.push(format!(
+                "for {name}, only `quick` ran, because `orphans` is past {}",
+                self.budget
+            ));
+            return None;
+        };
         for shadow in self.enabled(monitor) {
             self.decide(shadow, level, |this, index, symbol| {
                 let (dependency, overlaps) =
@@ -196,25 +239,33 @@ impl Monitors<'_> {
                         ),
                     });
                 }
-                let partners = group.partners.iter().map(|&other| &overlaps.groups[other]);
-                let partner = partners.min_by_key(|other| {
-                    (other.symbol == symbol, !dependency.is_strong(other.symbol))
-                });
+                let mut symbols: Vec<_> = (0..dependency.symbols.len()).collect();
+                symbols.sort_by_key(|&other| (other == symbol, !dependency.is_strong(other)));
+                let partner =
+                    symbols.into_iter().find_map(|other| overlaps.partners(group, other).next());
                 let other = partner
                     .and_then(|other| other.shadows.min())
                     .map_or(shadow, |other| other as usize);
                 Err(format!("{} may have the same objects", this.sites[other].describe()))
             });
         }
-        overlaps
+        Some(overlaps)
     }
 
     /// Returns whether it removed any. Each is judged without those before it.
-    fn remove_nops(&mut self, monitor: usize, events: &Events<'_>, overlaps: &[Overlaps]) -> bool {
+    fn remove_nops(
+        &mut self,
+        monitor: usize,
+        events: &Events<'_>,
+        overlaps: &[Overlaps],
+        order: Option<&Order>,
+        steps: &Cell<u64>,
+    ) -> bool {
         let candidates = self.enabled(monitor);
         let mut enabled: Set = candidates.iter().map(|&shadow| number(shadow)).collect();
+        let most_steps = self.budget.steps();
         let mut called = (None, FxHashMap::default());
-        for &shadow in &candidates {
+        for &shadow in candidates.iter().take_while(|_| steps.get() <= most_steps) {
             let Some(index) = events.facts[shadow].host else { continue };
             if called.0.replace(index) != Some(index) {
                 called.1 = events.called_in(&events.hosts[index]);
@@ -222,28 +273,32 @@ impl Monitors<'_> {
             let is_removed = self.decide(shadow, Level::Nop, |this, number, symbol| {
                 let (dependency, overlaps) =
                     (&this.all[monitor].dependencies[number], &overlaps[number]);
-                let Some(group) =
-                    overlaps.group_of(shadow).filter(|group| !group.partners.is_empty())
+                let Some(group) = overlaps
+                    .group_of(shadow)
+                    .filter(|&group| !overlaps.groups[group].partners.is_empty())
                 else {
                     return Ok("it changes no outcome".into());
                 };
                 let Shape::Machine(machine) = &dependency.shape else {
                     return Err(this.sites[shadow].fate.reason.clone());
                 };
-                let mut partners = vec![Set::new(); dependency.symbols.len()];
-                group
-                    .partners
-                    .iter()
-                    .map(|&other| &overlaps.groups[other])
-                    .for_each(|other| partners[other.symbol] |= &other.shadows);
-                partners.iter_mut().for_each(|partners| *partners &= &enabled);
+                let of_symbol = |other| {
+                    overlaps.partners(group, other).map(|group| &group.shadows).union() & &enabled
+                };
+                let partners: Vec<_> = (0..dependency.symbols.len()).map(of_symbol).collect();
+                let host = &events.hosts[index];
+                let size = partners.iter().map(Set::len).sum::<u64>() * STEPS_OF_A_SHADOW;
+                steps.set(
+                    steps.get() + size + STEPS_OF_A_STATEMENT * host.body.statements.len() as u64,
+                );
                 let question = Question {
                     dependency,
                     machine,
                     events,
                     sites: &this.sites,
-                    host: &events.hosts[index],
+                    host,
                     called: &called.1,
+                    around: order.map(|order| [&order.before[index], &order.after[index]]),
                     partners,
                     shadow,
                     symbol,

@@ -9,10 +9,19 @@ use threadcheck_contracts::Contract;
 use threadcheck_flow::{Entry, World};
 use threadcheck_reader::descriptor::binary_name;
 use threadcheck_reader::resolve::Resolver;
-use threadcheck_reader::{ClassSummary, Origin};
+use threadcheck_reader::{ClassSummary, NameId, Origin};
 use threadcheck_synthesizer::constant;
 
 impl Monitors<'_> {
+    /// A class that takes part in the start, and of which only one version could get the check.
+    pub(crate) fn versioned_start(&self, world: &World<'_>, entry: Entry) -> Option<String> {
+        let is_repeated = |&&class: &&NameId| {
+            self.program.input_classes().filter(|(header, ..)| header.name == class).count() > 1
+        };
+        let repeated = world.lineage(entry.method.owner).0.iter().find(is_repeated);
+        repeated.map(|&class| binary_name(world.name(class)))
+    }
+
     pub(crate) fn guard_start(&mut self, world: &World<'_>, entry: Entry, events: &Events<'_>) {
         // For each method that lost a shadow, whether it can run at all after that start.
         let mut methods = BTreeMap::new();

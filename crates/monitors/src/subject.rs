@@ -1,21 +1,27 @@
-//! The signatures of a call, as AspectJ has them: one for each supertype that has the method.
+//! The member that a join point is about. As in AspectJ, it has a signature for each type that has it.
 
-use crate::pointcut::Signature;
-use crate::types::{TypePattern, fits, is_like};
+use crate::join_points::Member;
+use threadcheck_reader::annotation::{self, Target};
 use threadcheck_reader::class::Flags;
 use threadcheck_reader::code::u16_at;
 use threadcheck_reader::resolve::Resolver;
-use threadcheck_reader::{MemberRef, MemberSummary, Program, descriptor};
+use threadcheck_reader::{ClassSummary, MemberSummary, Program, descriptor};
 
-const VARARGS: u16 = 0x0080;
+/// The member as one type has it.
+pub(crate) struct Seen {
+    /// The descriptors of that type, and of the member there.
+    pub(crate) owner: String,
+    pub(crate) member: String,
+    /// For a method, the class that declares it for that type, and its number there.
+    declared: Option<(String, usize)>,
+}
 
 #[derive(Default)]
-pub(crate) struct Callee {
-    /// A class's descriptor, and the method's descriptor there.
-    signatures: Vec<(String, String)>,
-    /// The class that declares it, and its number there.
-    declared: Option<(String, usize)>,
+pub(crate) struct Subject {
+    pub(crate) signatures: Vec<Seen>,
     pub(crate) flags: u16,
+    /// The types of the declaration's annotations.
+    pub(crate) annotations: Vec<String>,
     /// A class that was not found, so that it may have more signatures.
     pub(crate) missing: Option<String>,
 }
@@ -24,31 +30,55 @@ fn parameters_of(method: &str) -> &str {
     &method[..method.len() - descriptor::result(method).len()]
 }
 
-impl Callee {
-    pub(crate) fn new(program: &Program<'_>, call: &MemberRef<'_>) -> Self {
-        let owner = if call.owner.starts_with('[') { "java/lang/Object" } else { &call.owner };
-        let signatures = vec![(descriptor::of_class(owner), call.descriptor.to_string())];
+impl Subject {
+    pub(crate) fn new(program: &Program<'_>, member: Member<'_>) -> Self {
+        let owner = if member.owner.starts_with('[') { "java/lang/Object" } else { member.owner };
         let all = program.lineage_of(owner);
-        if all.is_empty() {
-            return Self { signatures, missing: Some(owner.into()), ..Self::default() };
+        let mut needed = all.iter().flat_map(|class| class.supertypes()).chain([owner]);
+        let mut subject = Self {
+            signatures: vec![Seen {
+                owner: descriptor::of_class(owner),
+                member: member.descriptor.into(),
+                declared: None,
+            }],
+            missing: needed.find(|name| program.class(name).is_none()).map(Into::into),
+            ..Self::default()
+        };
+        if descriptor::is_method(member.descriptor) {
+            subject.resolve_method(program, Member { owner, ..member }, &all);
+        } else {
+            subject.resolve_field(program, member);
         }
-        let missing = all
-            .iter()
-            .flat_map(|class| class.supertypes())
-            .find(|name| program.class(name).is_none());
-        let mut callee = Self { signatures, missing: missing.map(Into::into), ..Self::default() };
-        let found = program.resolve_method(owner, &call.name, &call.descriptor);
-        let Some((declarer, index)) = found else { return callee };
+        subject
+    }
+
+    pub(crate) fn set_declaration(&mut self, member: &MemberSummary) {
+        self.flags = member.flags.0;
+        self.annotations = member.annotations.iter().map(|own| own.class.clone()).collect();
+    }
+
+    /// A field has only the signature of the class that declares it.
+    fn resolve_field(&mut self, program: &Program<'_>, field: Member<'_>) {
+        let found = program.resolve_field(field.owner, field.name, Some(field.descriptor));
+        let Some((declarer, index)) = found else { return };
+        self.set_declaration(&declarer.fields[index]);
+        self.signatures[0].owner = descriptor::of_class(&declarer.name);
+    }
+
+    /// `all` has the class that the code names, and its supertypes.
+    fn resolve_method(&mut self, program: &Program<'_>, call: Member<'_>, all: &[&ClassSummary]) {
+        let found = program.resolve_method(call.owner, call.name, call.descriptor);
+        let Some((declarer, index)) = found else { return };
         let bridged = declarer.methods[index].bridges_to.as_ref();
         let index =
             bridged.and_then(|to| declarer.method_index(&to.name, &to.descriptor)).unwrap_or(index);
-        (callee.flags, callee.declared) =
-            (declarer.methods[index].flags.0, Some((declarer.name.clone(), index)));
+        self.set_declaration(&declarer.methods[index]);
+        self.signatures[0].declared = Some((declarer.name.clone(), index));
         if call.name == "<init>" {
-            return callee;
+            return;
         }
         // A bridge shows which generic method this one overrides.
-        let mut known = vec![parameters_of(&call.descriptor)];
+        let mut known = vec![parameters_of(call.descriptor)];
         for method in all.iter().flat_map(|class| &class.methods).filter(|m| m.name() == call.name)
         {
             if method
@@ -64,75 +94,63 @@ impl Callee {
                 && method.bridges_to.is_none()
                 && known.contains(&parameters_of(method.descriptor()))
         };
-        for &above in &all {
-            let methods = program
-                .lineage_of(&above.name)
-                .into_iter()
-                .flat_map(|class| class.methods.iter().map(move |method| (class, method)));
-            let mut inherited = methods.filter(|(class, method)| {
-                is_same(method)
-                    && (class.name == declarer.name || !method.flags.any(Flags::PRIVATE))
+        for &above in all {
+            let inherited = program.lineage_of(&above.name).into_iter().find_map(|class| {
+                let is_seen = |method: &MemberSummary| {
+                    is_same(&method)
+                        && (class.name == declarer.name || !method.flags.any(Flags::PRIVATE))
+                };
+                Some((class, class.methods.iter().position(is_seen)?))
             });
-            callee.signatures.extend(inherited.next().map(|(_, method)| {
-                (descriptor::of_class(&above.name), method.descriptor().into())
+            self.signatures.extend(inherited.map(|(class, index)| Seen {
+                owner: descriptor::of_class(&above.name),
+                member: class.methods[index].descriptor().into(),
+                declared: Some((class.name.clone(), index)),
             }));
         }
-        callee
     }
 
     /// Whether a caller in this package needs a receiver of its own class.
     pub(crate) fn is_protected_from(&self, package: &str) -> bool {
         self.flags & Flags::PROTECTED != 0
-            && self
+            && self.signatures[0]
                 .declared
                 .as_ref()
                 .is_some_and(|(class, _)| descriptor::package_of(class) != package)
     }
 
-    /// JVMS 4.7.5.
-    fn exceptions(&self, program: &Program<'_>) -> Option<Vec<String>> {
-        let (class, index) = self.declared.as_ref()?;
-        program.inspect(class, |file| {
+    /// The descriptors in a method's `throws` clause (JVMS 4.7.5).
+    pub(crate) fn exceptions(&self, program: &Program<'_>) -> Vec<String> {
+        let Some((class, index)) = &self.signatures[0].declared else { return Vec::new() };
+        let declared = program.inspect(class, |file| {
             let attribute = file.methods[*index].attributes.find(&file.pool, "Exceptions");
             let rows = attribute.and_then(|attribute| attribute.data.get(2..)).unwrap_or_default();
             rows.chunks_exact(2)
                 .map(|row| Ok(descriptor::of_class(&file.pool.class(u16_at(row, 0))?)))
                 .collect()
-        })
+        });
+        declared.unwrap_or_default()
     }
 }
 
-impl Signature {
-    pub(crate) fn names(&self, name: &str) -> bool {
-        if name == "<init>" { self.name == name } else { is_like(&self.name, name) }
-    }
-
-    pub(crate) fn matches(&self, program: &Program<'_>, callee: &Callee) -> bool {
-        let is_variadic = callee.flags & VARARGS != 0;
-        let takes_any = matches!(self.parameters.last(), Some(None | Some(TypePattern::Any)));
-        let has = |(owner, method): &(String, String)| {
-            let mut parameters: Vec<_> = descriptor::parameters(method).collect();
-            if let Some(last) = parameters.last_mut().filter(|_| self.is_variadic) {
-                *last = last.strip_prefix('[').unwrap_or(last);
-            }
-            let accepts = |pattern: &Option<TypePattern>, field: &&str| {
-                pattern.as_ref().is_some_and(|pattern| pattern.matches(program, field))
-            };
-            self.owner.matches(program, owner)
-                && self.result.matches(program, descriptor::result(method))
-                && fits(&self.parameters, &parameters, Option::is_none, accepts)
-        };
-        let throws = |(pattern, is_wanted): &(TypePattern, bool)| {
-            callee
-                .exceptions(program)
-                .into_iter()
-                .flatten()
-                .any(|thrown| pattern.matches(program, &thrown))
-                == *is_wanted
-        };
-        (self.is_variadic == is_variadic || is_variadic && takes_any)
-            && self.modifiers.iter().all(|&(flag, is_set)| (callee.flags & flag != 0) == is_set)
-            && callee.signatures.iter().any(has)
-            && self.throws.iter().all(throws)
+impl Seen {
+    /// The types of the annotations on the parameter at this position in a method's descriptor.
+    pub(crate) fn on_parameter(&self, program: &Program<'_>, position: usize) -> Vec<String> {
+        let mut found = Vec::new();
+        let Some((class, index)) = &self.declared else { return found };
+        // The attribute counts only the parameters that the source declares (JVMS 4.7.18).
+        let hidden =
+            program.class(class).map_or(0, |own| own.methods[*index].declared_parameters().start);
+        program.inspect(class, |file| {
+            annotation::visit(&file.methods[*index].attributes, &file.pool, &mut |encoded| {
+                if let Target::Parameter(own) = encoded.target
+                    && usize::from(own) + hidden == position
+                {
+                    found.push(encoded.class(&file.pool)?.into_owned());
+                }
+                Ok(())
+            })
+        });
+        found
     }
 }

@@ -11,6 +11,7 @@ use threadcheck_reader::descriptor::binary_name;
 #[serde(rename_all = "camelCase")]
 struct Counts {
     shadows: usize,
+    disabled_by_local: usize,
     disabled_by_quick: usize,
     disabled_by_orphans: usize,
     disabled_by_nop: usize,
@@ -39,15 +40,19 @@ pub struct Summary {
     each: Vec<Row>,
     /// Why the analyses could disable little.
     unknown_code: Option<String>,
+    /// Each analysis that went past its budget, and what ran in its place.
+    fallbacks: Vec<String>,
 }
 
 impl Counts {
     fn of<'s>(sites: impl Iterator<Item = &'s PlacedShadow>) -> Self {
-        let mut counts = [0; 4];
+        let mut counts = [0; 5];
         sites.for_each(|site| counts[site.fate.disabled_by.unwrap_or(Level::None) as usize] += 1);
-        let [left, disabled_by_quick, disabled_by_orphans, disabled_by_nop] = counts;
+        let [left, disabled_by_local, disabled_by_quick, disabled_by_orphans, disabled_by_nop] =
+            counts;
         Self {
             shadows: counts.iter().sum(),
+            disabled_by_local,
             disabled_by_quick,
             disabled_by_orphans,
             disabled_by_nop,
@@ -57,18 +62,19 @@ impl Counts {
 
     fn text(&self, level: Level) -> String {
         let stages = [
+            (Level::Local, self.disabled_by_local),
             (Level::Quick, self.disabled_by_quick),
             (Level::Orphans, self.disabled_by_orphans),
             (Level::Nop, self.disabled_by_nop),
         ];
         let stages: Vec<_> = stages
             .iter()
-            .filter(|stage| stage.0 <= level)
+            .filter(|&&(stage, count)| stage <= level && (stage != Level::Local || count > 0))
             .map(|(stage, count)| format!("{count} by {}", stage.name()))
             .collect();
         let shadows =
             format!("{} shadow{}", self.shadows, if self.shadows == 1 { "" } else { "s" });
-        if level == Level::None {
+        if stages.is_empty() {
             shadows
         } else {
             format!("{shadows}; disabled {}; {} left", stages.join(", "), self.left)
@@ -81,13 +87,17 @@ impl Monitors<'_> {
     pub fn summary(&mut self, analysis: Level) -> Summary {
         for site in self.sites.iter_mut().filter(|site| site.fate.reason.is_empty()) {
             let is_dependent = self.all[site.monitor].advice[site.advice].is_dependent;
-            site.fate.reason =
-                if is_dependent { "no analysis ran" } else { "its advice is not dependent" }.into();
+            let reason = match analysis {
+                _ if !is_dependent => "its advice is not dependent",
+                Level::None => "no analysis ran",
+                _ => "no analysis of the whole program ran",
+            };
+            site.fate.reason = reason.into();
         }
         let row = |(monitor, (name, sites)): (&crate::declaration::Monitor<'_>, (&str, _))| {
             let counts = Counts::of(sites);
             let is_idle =
-                analysis != Level::None && counts.left == 0 && !monitor.dependencies.is_empty();
+                analysis >= Level::Quick && counts.left == 0 && !monitor.dependencies.is_empty();
             let lacks_type =
                 monitor.advice.iter().any(|advice| advice.may_lack_shadows.load(Ordering::Relaxed));
             Row {
@@ -103,6 +113,7 @@ impl Monitors<'_> {
             total: Counts::of(self.sites.iter()),
             each: self.all.iter().zip(self.listed()).map(row).collect(),
             unknown_code: self.opened_by.clone(),
+            fallbacks: self.fallbacks.clone(),
         }
     }
 }
@@ -134,6 +145,7 @@ impl Summary {
                 .iter()
                 .map(|why| format!("any method may run, on any thread, because {why}")),
         );
+        lines.extend_from_slice(&self.fallbacks);
         lines
     }
 }

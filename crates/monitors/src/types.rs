@@ -1,5 +1,6 @@
 //! AspectJ's type patterns.
 
+use crate::annotations::{self, AnnotationPattern};
 use std::cell::RefCell;
 use threadcheck_reader::descriptor::{self, OBJECT};
 use threadcheck_reader::resolve::Resolver;
@@ -9,6 +10,7 @@ use threadcheck_reader::{ClassSummary, Program};
 pub(crate) enum TypePattern {
     Any,
     Named { name: Name, with_subtypes: bool, dimensions: usize },
+    Annotated(AnnotationPattern, Box<TypePattern>),
     Not(Box<TypePattern>),
     All(Vec<TypePattern>),
     OneOf(Vec<TypePattern>),
@@ -106,7 +108,11 @@ impl Names<'_> {
     }
 
     pub(crate) fn unary(&self, text: &mut Scanner<'_>) -> Parsed<TypePattern> {
-        if text.eat("!") {
+        let annotations = self.annotations(text)?;
+        if !annotations.is_empty() {
+            let inner = text.nested(|text| self.unary(text))?;
+            return Ok(TypePattern::Annotated(annotations, inner.into()));
+        } else if text.eat("!") {
             return text
                 .nested(|text| self.unary(text))
                 .map(|inner| TypePattern::Not(inner.into()));
@@ -168,10 +174,6 @@ pub(crate) fn joined<'t, T>(
 
 /// A name with dots and wildcards, up to any `...`.
 pub(crate) fn dotted<'t>(text: &mut Scanner<'t>, what: &str) -> Parsed<(usize, &'t str)> {
-    if text.sees("@") {
-        return Err(Fault::new(text.offset(), "annotation patterns are not supported")
-            .help("match by type and name"));
-    }
     let offset = text.offset();
     let whole = text.clone().take_while(|c| is_word_part(c) || matches!(c, '*' | '.'));
     match whole.split("...").next().filter(|name| text.eat(name)) {
@@ -187,9 +189,12 @@ impl Name {
             Self::Wild(choices) => {
                 let name = descriptor::java_type(element);
                 let parts: Vec<_> = name.split(['.', '$']).collect();
-                choices.iter().any(|choice| {
-                    fits(choice, &parts, String::is_empty, |part, name| is_like(part, name))
-                })
+                // As in AspectJ, an anonymous class has no name that could match.
+                let is_anonymous = parts.last().is_some_and(|last| last.parse::<u32>().is_ok());
+                !is_anonymous
+                    && choices.iter().any(|choice| {
+                        fits(choice, &parts, String::is_empty, |part, name| is_like(part, name))
+                    })
             }
         }
     }
@@ -199,6 +204,13 @@ impl TypePattern {
     pub(crate) fn matches(&self, program: &Program<'_>, field: &str) -> bool {
         match self {
             Self::Any => true,
+            Self::Annotated(wanted, inner) => {
+                let present = || {
+                    let class = descriptor::class_of(field).and_then(|class| program.class(class));
+                    class.map(|class| annotations::of_class(program, class)).unwrap_or_default()
+                };
+                inner.matches(program, field) && wanted.matches(program, &present())
+            }
             Self::Not(inner) => !inner.matches(program, field),
             Self::All(all) => all.iter().all(|one| one.matches(program, field)),
             Self::OneOf(all) => all.iter().any(|one| one.matches(program, field)),

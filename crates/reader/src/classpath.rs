@@ -110,6 +110,20 @@ impl Classpath {
         self.linked.iter().chain(&self.named).find_map(|element| element.load(&file, diagnostics))
     }
 
+    /// The internal name of each of its classes. A name may come twice.
+    pub(crate) fn classes(&self, diagnostics: &Diagnostics) -> Vec<String> {
+        let mut files = Vec::new();
+        for element in self.linked.iter().chain(&self.named) {
+            element.list(&mut files, diagnostics);
+        }
+        let class = |file: &String| {
+            let versioned =
+                file.strip_prefix(releases::FOLDER).and_then(|rest| rest.split_once('/'));
+            versioned.map_or(&**file, |(_, name)| name).strip_suffix(".class").map(String::from)
+        };
+        files.iter().filter_map(class).collect()
+    }
+
     pub(crate) fn has_named(&self, class: &str, diagnostics: &Diagnostics) -> bool {
         let file = format!("{class}.class");
         self.named.iter().any(|element| element.load(&file, diagnostics).is_some())
@@ -120,6 +134,26 @@ impl Element {
     fn path(&self) -> &Path {
         let (Self::Folder(path) | Self::Jar(path, _)) = self;
         path
+    }
+
+    fn list(&self, files: &mut Vec<String>, diagnostics: &Diagnostics) {
+        match self {
+            Self::Folder(root) => {
+                for found in walkdir::WalkDir::new(root).follow_links(true).into_iter().flatten() {
+                    let relative = found.path().strip_prefix(root).ok().and_then(Path::to_str);
+                    files.extend(relative.map(|path| path.replace(std::path::MAIN_SEPARATOR, "/")));
+                }
+            }
+            Self::Jar(path, jar) => {
+                let Some(jar) = jar.get_or_init(|| Jar::open(path, diagnostics).map(Box::new))
+                else {
+                    return;
+                };
+                let names = jar.archive.entries.iter().map(|entry| jar.archive.name(entry));
+                files.extend(names.filter_map(|name| str::from_utf8(name).ok()).map(String::from));
+                jar.linked.iter().for_each(|linked| linked.list(files, diagnostics));
+            }
+        }
     }
 
     fn load(&self, file: &str, diagnostics: &Diagnostics) -> Option<Loaded> {

@@ -244,6 +244,11 @@ impl<'d> Program<'d> {
         }
     }
 
+    /// The names of the classes on the class path.
+    pub fn classpath_classes(&self) -> Vec<NameId> {
+        self.classpath.classes(self.diagnostics).iter().map(|name| self.name_id(name)).collect()
+    }
+
     /// The files of the class path that are known so far. A manifest adds more when its jar is read.
     pub fn classpath_files(&self) -> Vec<PathBuf> {
         self.classpath.files()

@@ -184,6 +184,13 @@ impl ClassSummary {
         self.annotations.iter().find(|annotation| annotation.class == class)
     }
 
+    /// Appends the members of another version of the class. Of two alike, the first is found.
+    pub fn add_members(&mut self, other: Self) {
+        self.fields.extend(other.fields);
+        self.methods.extend(other.methods);
+        self.sorted_methods = OnceLock::new();
+    }
+
     /// `classes/a/B.class (B.java)`
     pub fn location(&self) -> String {
         match &self.source {

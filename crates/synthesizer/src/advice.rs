@@ -20,7 +20,7 @@ impl Residue {
     fn list(&self, all: &mut Vec<Operand>) {
         match self {
             Self::Known(_) => {}
-            Self::Is(operand, _) => all.push(*operand),
+            Self::Is(operand, _) | Self::IsAnnotated(operand, _) => all.push(*operand),
             Self::Not(inner) => inner.list(all),
             Self::And(both) | Self::Or(both) => both.iter().for_each(|one| one.list(all)),
         }
@@ -59,9 +59,10 @@ impl<'g> Generator<'g, '_> {
         let strings = STRING.repeat(if shadow.is_reported() { 2 } else { 0 });
         let signature = format!("({types}{strings})V");
         let key = hash(format_args!(
-            "advice {}.{} {:?} {:?} {:?} {signature} {host:?}",
+            "advice {}.{} {:?} {:?} {:?} {:?} {signature} {host:?}",
             advice.method.owner,
             advice.method.name,
+            advice.event.as_ref().map(|event| (event.symbol, &event.objects)),
             Vec::from_iter(passed.iter().map(|place| place.0)),
             shadow.operands,
             shadow.residue
@@ -162,6 +163,10 @@ impl<'g> Generator<'g, '_> {
                         "(Ljava/lang/Object;)Z",
                     );
                 }
+            }
+            Residue::IsAnnotated(operand, annotation) => {
+                code.object(places[operand].1).string(annotation);
+                code.call(INVOKESTATIC, PROTOCOLS, "isAnnotated", &format!("({OBJECT}{STRING})Z"));
             }
             Residue::Not(inner) => {
                 self.test(code, inner, host, places)?;

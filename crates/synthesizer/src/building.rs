@@ -1,48 +1,17 @@
 //! Has a method tell the runtime what it is building, so that the code it calls needs no lock for that.
 
 use crate::assembler::Assembler;
+use crate::construction::Construction;
 use crate::generator::CHECKS;
 use crate::method::Method;
-use crate::simulate::{State, Ty};
 use crate::{Result, flow};
 use rustc_hash::FxHashSet;
 use std::collections::BTreeSet;
 use threadcheck_contracts::{Building, Target};
-use threadcheck_reader::code::Instruction;
 use threadcheck_reader::descriptor::{self, binary_name};
 use threadcheck_reader::opcode::*;
 
 const TAKES_OBJECT: &str = "(Ljava/lang/Object;)V";
-
-/// What a constructor does with its own object.
-#[derive(Default)]
-struct Construction {
-    /// The offsets of the instructions that run before it is initialised.
-    early: BTreeSet<usize>,
-    /// Those among them that initialise it.
-    initialising: BTreeSet<usize>,
-    /// Whether other code can get hold of it.
-    leaks: bool,
-}
-
-/// Whether an instruction puts a constructor's object where other code can get it.
-fn lets_out(
-    instruction: &Instruction<'_>,
-    state: &State<'_>,
-    callee: Option<&str>,
-) -> Result<bool> {
-    let is_stored = matches!(instruction.opcode(), PUTFIELD | PUTSTATIC | AASTORE | ATHROW)
-        || instruction.local().is_some_and(|local| local.is_store);
-    Ok(match callee {
-        Some(callee) => {
-            let has_receiver = !matches!(instruction.opcode(), INVOKESTATIC | INVOKEDYNAMIC);
-            state.arguments(callee)?.iter().any(Ty::is_this)
-                || has_receiver
-                    && matches!(state.receiver(callee)?, own @ Ty::Object(..) if own.is_this())
-        }
-        None => is_stored && state.stack.last().is_some_and(Ty::is_this),
-    })
-}
 
 impl<'g> Method<'_, 'g, '_> {
     /// In a constructor, stores the enclosing instance, which is its first parameter.
@@ -120,38 +89,6 @@ impl<'g> Method<'_, 'g, '_> {
         self.close_on_exit(&early)
     }
 
-    fn construction(&self) -> Result<Construction> {
-        let (file, mut found) = (self.generator.file, Construction::default());
-        flow::follow(file, self.member, self.code, |instruction, state| {
-            let callee = match instruction.opcode() {
-                INVOKEDYNAMIC => Some(file.pool.dynamic(instruction.constant())?.2),
-                _ if instruction.is_call() => {
-                    Some(file.pool.member(instruction.constant())?.descriptor)
-                }
-                _ => None,
-            };
-            if state.locals.iter().chain(&state.stack).any(|own| *own == Ty::UninitializedThis) {
-                found.early.insert(instruction.offset);
-            }
-            if let Some(callee) =
-                callee.as_deref().filter(|_| instruction.opcode() == INVOKESPECIAL)
-                && *state.receiver(callee)? == Ty::UninitializedThis
-            {
-                found.initialising.insert(instruction.offset);
-            }
-            found.leaks |= lets_out(instruction, state, callee.as_deref())?;
-            Ok(true)
-        })?;
-        // Where paths meet with different objects, as in `c ? this : other`, it is lost from sight.
-        let instructions = self.code.instructions()?;
-        let targets: FxHashSet<_> =
-            instructions.iter().flat_map(Instruction::targets).map(|own| own.1).collect();
-        found.leaks |= instructions.array_windows().any(|[load, next]| {
-            load.opcode() == ALOAD_0 && (next.opcode() == GOTO || targets.contains(&next.offset))
-        });
-        Ok(found)
-    }
-
     /// Returns whether the method makes any.
     fn note_new_objects(&mut self, makers: &FxHashSet<u16>) -> Result<bool> {
         let (file, mut offsets) = (self.generator.file, BTreeSet::new());
@@ -190,9 +127,12 @@ impl<'g> Method<'_, 'g, '_> {
             }
         }
         let mut on_throw = close(self.assembler());
-        on_throw.op(ATHROW, -1);
-        self.edits.on_throw = on_throw.code;
-        self.edits.before_on_throw.clone_from(early);
+        // Advice may have code there already, which can throw and so comes second.
+        if self.edits.on_throw.is_empty() {
+            on_throw.op(ATHROW, -1);
+        }
+        self.edits.on_throw.splice(..0, on_throw.code);
+        self.edits.outside_on_throw.extend(early);
         self.edits.prologue_stack = self.edits.prologue_stack.max(1);
         Ok(())
     }

@@ -150,6 +150,7 @@ pub(crate) fn rewrite(
         return Ok(None);
     }
     method.check_entry(entry)?;
+    method.weave_execution(&shadows[..shadows.partition_point(|own| own.offset.is_none())])?;
     let mut reads_guarded_value = false;
     if has_uses || !shadows.is_empty() {
         reads_guarded_value = method.check_uses(plan, shadows)?;
@@ -157,7 +158,8 @@ pub(crate) fn rewrite(
     }
     outer.into_iter().for_each(|field| method.keep_outer(field));
     method.track(&plan.makers, reads_guarded_value)?;
-    if method.edits.prologue.is_empty() && method.edits.at.is_empty() {
+    let Edits { prologue, at, on_throw, .. } = &method.edits;
+    if prologue.is_empty() && at.is_empty() && on_throw.is_empty() {
         return Ok(None);
     }
     Ok(Some((
@@ -253,10 +255,9 @@ impl<'m, 'g, 'a> Method<'m, 'g, 'a> {
         signature: &'s str,
         between: impl FnOnce(&mut Self, &mut Assembler<'g>, &Variables<'s>) -> Result<()>,
     ) -> Result<Variables<'s>> {
-        let spilled = variables(
-            signature,
-            self.edits.kept.last().map_or(self.code.max_locals.into(), |(slot, _)| slot + 1),
-        );
+        let past = |&(slot, field): &(usize, &str)| slot + usize::from(descriptor::slots(field));
+        let first = self.edits.kept.last().map_or(self.code.max_locals.into(), past);
+        let spilled = variables(signature, first);
         spilled.iter().rev().for_each(|&(field, slot)| _ = code.store(field, slot));
         between(self, code, &spilled)?;
         spilled.iter().for_each(|&(field, slot)| _ = code.load(field, slot));

@@ -56,13 +56,15 @@ pub struct Edits {
     pub on_throw: Vec<u8>,
     /// The offsets of the instructions that `on_throw` does not cover. In a constructor, those have
     /// to include all that run before `this` is initialised.
-    pub before_on_throw: BTreeSet<usize>,
+    pub outside_on_throw: BTreeSet<usize>,
+    /// Whether `on_throw` may read `this` too, which slot 0 then holds throughout.
+    pub on_throw_has_this: bool,
     /// The stack that the prologue and any `on_throw` need.
     pub prologue_stack: usize,
     /// The stack that insertions need above what is there.
     pub extra_stack: usize,
     pub locals: usize,
-    /// The slots past the method's own in which the prologue puts objects for later, with their descriptors.
+    /// The slots past the method's own in which the prologue puts values for later, with their descriptors.
     pub kept: Vec<(usize, &'static str)>,
 }
 
@@ -306,7 +308,7 @@ impl Relocation<'_, '_> {
             rows.push([from, end, target, catch_type.into()]);
         }
         if !self.edits.on_throw.is_empty() {
-            let is_covered = |offset: usize| !self.edits.before_on_throw.contains(&offset);
+            let is_covered = |offset: usize| !self.edits.outside_on_throw.contains(&offset);
             let runs =
                 self.instructions.chunk_by(|a, b| is_covered(a.offset) == is_covered(b.offset));
             for run in runs.filter(|run| is_covered(run[0].offset)) {
@@ -345,6 +347,10 @@ impl Relocation<'_, '_> {
         }
         if !self.edits.on_throw.is_empty() {
             let mut thrown = State { locals: Vec::new(), stack: vec![Ty::of(THROWABLE)] };
+            if self.edits.on_throw_has_this {
+                thrown.locals = State::at_entry(self.file, self.method)?.locals;
+                thrown.locals.truncate(1);
+            }
             self.edits.kept.iter().for_each(|&(slot, field)| thrown.set_local(slot, Ty::of(field)));
             table.push((self.layout.length, frames::full(&thrown, constants)?));
         }

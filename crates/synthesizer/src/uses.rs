@@ -53,8 +53,8 @@ impl Method<'_, '_, '_> {
                 },
                 INVOKEDYNAMIC => {
                     let reference = plan.references.get(&instruction.constant());
-                    let first = shadows.partition_point(|s| s.offset < instruction.offset);
-                    let end = shadows.partition_point(|s| s.offset <= instruction.offset);
+                    let first = shadows.partition_point(|s| s.offset < Some(instruction.offset));
+                    let end = shadows.partition_point(|s| s.offset <= Some(instruction.offset));
                     if reference.is_some() || first < end {
                         self.redirect(&instruction, reference, &shadows[first..end])?;
                     }

@@ -1,4 +1,4 @@
-//! Puts advice around a call, which stays where it is.
+//! Puts advice around a call or a field access, which stays where it is.
 
 use crate::Result;
 use crate::advice::{Places, erase};
@@ -12,7 +12,7 @@ use threadcheck_reader::code::Instruction;
 use threadcheck_reader::descriptor::{self, OBJECT, member_name};
 use threadcheck_reader::opcode::*;
 
-/// The shadows at one call, and where its values are.
+/// The shadows at one join point, and where its values are.
 pub(crate) struct JoinPoint<'j> {
     pub(crate) shadows: &'j [Shadow],
     pub(crate) occasion: Occasion<'j>,
@@ -76,21 +76,28 @@ impl Method<'_, '_, '_> {
         // A check at the same call may have values in its own locals until the call has returned.
         let first = self.edits.locals.max(self.code.max_locals.into());
         for shadows in shadows.chunk_by(|a, b| a.offset == b.offset) {
-            let instruction = self.code.instruction_at(shadows[0].offset)?;
-            if instruction.is_call() {
-                self.weave_call(&instruction, shadows, first)?;
+            let Some(offset) = shadows[0].offset else { continue };
+            let instruction = self.code.instruction_at(offset)?;
+            if instruction.opcode() != INVOKEDYNAMIC {
+                self.weave_instruction(&instruction, shadows, first)?;
             }
         }
         Ok(())
     }
 
-    fn weave_call(
+    /// A field access is woven like the call of a getter or setter.
+    fn weave_instruction(
         &mut self,
         call: &Instruction<'_>,
         shadows: &[Shadow],
         first: usize,
     ) -> Result<()> {
         let callee = self.generator.file.pool.member(call.constant())?;
+        let (kind, signature) = match call.opcode() {
+            GETSTATIC | GETFIELD => (Kind::Read, format!("(){}", callee.descriptor)),
+            PUTSTATIC | PUTFIELD => (Kind::Write, format!("({})V", callee.descriptor)),
+            _ => (Kind::Call, callee.descriptor.to_string()),
+        };
         let reads: Vec<_> = shadows.iter().flat_map(Shadow::reads).collect();
         if reads.contains(&Operand::This) && !self.keeps_this()? {
             self.generator.skip(self.summary, "advice takes `this`, which the code overwrites");
@@ -98,11 +105,11 @@ impl Method<'_, '_, '_> {
         }
         let is_new = callee.name == "<init>";
         let keeps_target =
-            !is_new && call.opcode() != INVOKESTATIC && reads.contains(&Operand::Target);
+            reads.contains(&Operand::Target) && shadows.iter().all(|shadow| shadow.has_target);
         let keeps_new = is_new && reads.contains(&Operand::Outcome);
         let spills =
             keeps_target || keeps_new || reads.iter().any(|o| matches!(o, Operand::Argument(_)));
-        let spilled = variables(if spills { &callee.descriptor } else { "()V" }, first + 1);
+        let spilled = variables(if spills { &signature } else { "()V" }, first + 1);
 
         let (mut before, mut after) = (self.assembler(), self.assembler());
         let arguments = spilled.iter().enumerate();
@@ -119,7 +126,7 @@ impl Method<'_, '_, '_> {
         let target = member_name(&callee.owner, &callee.name, &callee.descriptor);
         let point = JoinPoint {
             shadows,
-            occasion: Occasion { kind: Kind::Call, target: &target, skips_null: false },
+            occasion: Occasion { kind, target: &target, skips_null: false },
             host: self.host()?,
             site: self.site(call.offset),
             places,
@@ -131,7 +138,7 @@ impl Method<'_, '_, '_> {
         }
         spilled.iter().for_each(|&(field, slot)| _ = before.load(field, slot));
 
-        let result = if keeps_new { OBJECT } else { descriptor::result(&callee.descriptor) };
+        let result = if keeps_new { OBJECT } else { descriptor::result(&signature) };
         point.advise(self.generator, &mut after, Moment::Returning, result)?;
         if keeps_new {
             after.op(POP, -1);

@@ -16,7 +16,7 @@ pub enum Moment {
     Throwing,
 }
 
-/// A value at a call.
+/// A value at a join point.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Operand {
     This,
@@ -31,12 +31,15 @@ pub enum Operand {
 pub enum Residue {
     Known(bool),
     Is(Operand, Type),
+    /// The object's class has the annotation with this binary name.
+    IsAnnotated(Operand, String),
     Not(Box<Residue>),
     And(Box<[Residue; 2]>),
     Or(Box<[Residue; 2]>),
 }
 
 /// A protocol's symbol.
+#[derive(Clone)]
 pub struct Event {
     /// The constant that the runtime's `Machine` reads.
     pub machine: Arc<str>,
@@ -45,6 +48,7 @@ pub struct Event {
     pub objects: Vec<usize>,
 }
 
+#[derive(Clone)]
 pub struct Advice {
     pub moment: Moment,
     pub method: Target,
@@ -57,16 +61,19 @@ pub struct Advice {
     pub event: Option<Event>,
 }
 
-/// One advice at one call or method reference.
+/// One advice at one join point.
 #[derive(Clone)]
 pub struct Shadow {
     pub number: usize,
     pub method: usize,
-    pub offset: usize,
+    /// That of a call, a method reference or a field access. `None` is the method's execution.
+    pub offset: Option<usize>,
     pub advice: Arc<Advice>,
     /// For each parameter of the advice.
     pub operands: Vec<Operand>,
     pub residue: Residue,
+    /// False if the member is static, or its object is not initialised yet.
+    pub has_target: bool,
     /// For a method reference, as in [`threadcheck_contracts::Reference`].
     pub is_protected: bool,
     /// Why it cannot be woven, completing "because".

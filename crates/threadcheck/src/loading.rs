@@ -53,7 +53,7 @@ impl Loading {
         }
         let mut presets = threadcheck_contracts::Config::default();
         presets.presets.clone_from(&config.presets);
-        Pipeline::with_monitors(&program, &presets, None)?;
+        Pipeline::with_monitors(&program, &presets, &engine::Thinning::None)?;
         job.stop_on_errors()?;
 
         let mut server = server_command(&sources, job)?;

@@ -18,8 +18,9 @@ pub struct DumpedShadow<'s> {
     pub method: &'s str,
     pub descriptor: &'s str,
     pub line: Option<u16>,
-    pub callee: &'s str,
-    pub is_reference: bool,
+    /// What the code does with the member, which is the name of its attribute.
+    pub verb: &'static str,
+    pub member: &'s str,
     /// The analysis that showed it to be needless.
     pub disabled_by: Option<&'s str>,
     pub reason: &'s str,
@@ -87,7 +88,7 @@ fn shadow(xml: &mut Markup, site: &DumpedShadow<'_>) {
         Some(text("method", site.method)),
         Some(text("descriptor", site.descriptor)),
         site.line.map(|line| text("line", &line.to_string())),
-        Some(text(if site.is_reference { "refers-to" } else { "calls" }, site.callee)),
+        Some(text(site.verb, site.member)),
         site.disabled_by.map(|stage| text("disabled-by", stage)),
         Some(text("reason", site.reason)),
     ];

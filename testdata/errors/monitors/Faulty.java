@@ -9,8 +9,11 @@ class Faulty {
 
     @Monitor
     static class Pointcuts {
-        @Before("execution(* *(..))") static void designator() {}
-        @Before("call(* *(..)) && @annotation(Deprecated)") static void annotation() {}
+        @Before("cflow(call(* *(..)))") static void designator() {}
+        @Before("call(* *(..)) && @annotation(a)") static void annotation(Deprecated a) {}
+        @Before("call(@Deprecated(since=\"9\") * *(..))") static void values() {}
+        @Before("call(* *(..)) && @target(Override)") static void dropped() {}
+        @Before("get(count)") static void noType() {}
         @Before("call(close())") static void noResult() {}
         @Before("call(* java.util.List<String>.add(..))") static void generic() {}
         @Before("call(* *(..)) & target(Object)") static void operator() {}

@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import threadcheck.PredicateLink;
 import threadcheck.monitor.AfterReturning;
 import threadcheck.monitor.AfterThrowing;
 import threadcheck.monitor.Before;
@@ -77,16 +78,23 @@ public final class AsAspect {
                 : "after(%s) throwing(%s): (%s)".formatted(list, last, throwing.value());
     }
 
+    /** The calls of the predicates that the advice's annotations link to. */
     private static String guard(Method advice) {
+        List<String> names = Arrays.stream(advice.getParameters()).map(Parameter::getName).toList();
+        boolean bindsTarget = !names.isEmpty() && head(advice).contains("target(" + names.get(0) + ")");
+        List<String> tests = new ArrayList<>(List.of("true"));
         for (Annotation annotation : advice.getAnnotations()) {
-            if (annotation.toString().contains("GaveFalse")) {
-                return "Boolean.FALSE.equals(result) == " + annotation.toString().contains("true");
-            } else if (annotation.toString().contains("OfTheJdk")) {
-                return advice.getParameters()[0].getName() + ".getClass().getClassLoader() == null";
-            } else if (annotation.toString().contains("NotSynchronizedArgument")) {
-                return "!Thread.holdsLock(c)";
+            PredicateLink link = annotation.annotationType().getAnnotation(PredicateLink.class);
+            if (link == null) {
+                continue;
             }
+            List<String> arguments = new ArrayList<>(List.of(bindsTarget ? names.get(0) : "thisJoinPoint.getTarget()"));
+            if (link.arguments()) {
+                arguments.add("new Object[] {" + String.join(", ", names) + "}");
+            }
+            all("\\((true|false)\\)", annotation.toString()).forEach(value -> arguments.add(value.group(1)));
+            tests.add(link.value().getName() + "." + link.method() + "(" + String.join(", ", arguments) + ")");
         }
-        return "true";
+        return String.join(" && ", tests);
     }
 }

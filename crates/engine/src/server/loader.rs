@@ -6,6 +6,7 @@ use super::source::Source;
 use crate::Pipeline;
 use threadcheck_contracts::Config;
 use threadcheck_events::{Events, Role, Subject, Watched};
+use threadcheck_monitors::Level;
 use threadcheck_reader::class::ClassFile;
 use threadcheck_reader::descriptor::{binary_name, internal_name};
 use threadcheck_reader::{
@@ -91,7 +92,9 @@ impl Rewriting {
     ) -> Vec<Diagnostic> {
         // The pipeline knows a class by its place, and may have read this one from its file already.
         class.place = self.program.class(name).map_or(class.place, |known| known.place.clone());
-        let rewritten = self.pipeline.rewrite_class(&class);
+        // The scheduler looks for just the changes by other threads that `local` does not follow.
+        let level = if self.events.schedules() { Level::None } else { Level::Local };
+        let rewritten = self.pipeline.rewrite_class(&class, level);
         let mut problems = self.program.diagnostics.take();
         let has_errors = problems.iter().any(|problem| problem.severity == Severity::Error);
         match rewritten {

@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use threadcheck_contracts::{Config, Selection};
 use threadcheck_engine::{Rewriter, Stop};
 use threadcheck_explore::{Aliases, Query};
-use threadcheck_flow::Analysis;
+use threadcheck_flow::{Analysis, Budget};
 use threadcheck_reader::Classpath;
 use threadcheck_reader::Diagnostic;
 
@@ -49,8 +49,12 @@ pub(crate) fn run(arguments: &Arguments, job: &Job) -> Result<Status, Stop> {
         selection.has_class(class) && selection.has_method(class, method)
     };
     let query = Query { at: &arguments.at, shows: &shows, in_full: job.console.verbose };
-    let (text, summary) = Rewriter::stripping(&program).with_world(|world| {
-        let analysis = Analysis::new(world, world.entry(&class, test.as_deref())?);
+    let (text, summary) = Rewriter::stripping(&program).with_all_versions(|world| {
+        let analysis =
+            Analysis::new(world, world.entry(&class, test.as_deref())?).ok_or_else(|| {
+                Diagnostic::error(format!("the analysis is past {}", Budget::default()))
+                    .help("start at a --test that reaches less of the program")
+            })?;
         let aliases = Aliases::new(world, &analysis, &query)?;
         selection.unmatched().for_each(|warning| job.diagnostics.report(warning));
         let text = match job.console.format {

@@ -40,7 +40,7 @@ pub(crate) fn run(arguments: &Arguments, job: &Job) -> Result<Status, Stop> {
         dump_annotations(&program, arguments.values)
     } else {
         let thinning = arguments.monitoring.thinning()?;
-        let pipeline = Pipeline::with_monitors(&program, &config, thinning.as_ref())?;
+        let pipeline = Pipeline::with_monitors(&program, &config, &thinning)?;
         let describe = if arguments.values { Describe::Values } else { Describe::Contracts };
         let totals = survey(&pipeline.rewriter(describe));
         pipeline.finish(totals.dump, describe).unwrap_or_default()

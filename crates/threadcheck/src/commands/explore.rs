@@ -145,7 +145,8 @@ pub(crate) fn run(arguments: &Arguments, job: &Job) -> Result<Status, Stop> {
     let sources = engine::Sources { own: arguments.own.clone(), ..arguments.sources.to_engine() };
     let (program, config) = sources.clone().open(&arguments.inputs, job)?;
     subject.races &= replay.is_some() || config.detects(Detector::Races);
-    let pipeline = Pipeline::with_monitors(&program, &config, None)?.with_requirements();
+    let pipeline =
+        Pipeline::with_monitors(&program, &config, &engine::Thinning::None)?.with_requirements();
     let rewriter = pipeline.rewriter(Describe::Nothing);
     pipeline.finish(survey(&rewriter).dump, Describe::Nothing);
     job.stop_on_errors()?;

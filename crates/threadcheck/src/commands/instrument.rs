@@ -124,8 +124,7 @@ pub(crate) fn run(arguments: &Arguments, job: &Job) -> Result<Status, Stop> {
     arguments.files.prepare(&inputs, job)?;
     let (program, config) = arguments.monitoring.with(&arguments.sources).open(&inputs, job)?;
     let thinning = arguments.monitoring.thinning()?;
-    let mut pipeline =
-        Pipeline::with_monitors(&program, &config, thinning.as_ref())?.with_requirements();
+    let mut pipeline = Pipeline::with_monitors(&program, &config, &thinning)?.with_requirements();
     let describe = match arguments.xml {
         None => Describe::Nothing,
         Some(_) if arguments.values => Describe::Values,

@@ -52,7 +52,7 @@ fn each_level_leaves_less_advice() {
         .says("disabled-by=\"quick\" reason=\"there is no shadow of `send`\"");
 }
 
-const CLOSED: &str = "import threadcheck.monitor.*;
+pub(crate) const CLOSED: &str = "import threadcheck.monitor.*;
     @Protocol(\"closed, written; initial open: written -> open, closed -> shut; shut: closed -> shut, written -> bad; final bad;\")
     public class Closed {
         @Before(\"call(* close()) && target(o)\") static void closed(Object o) {}
@@ -63,10 +63,9 @@ const CLOSED: &str = "import threadcheck.monitor.*;
 #[test]
 fn hidden_ways_keep_their_shadows() {
     let programs = [
-        "public static void hidden() { R r = new R(); r.close(); r.write(); } static void go() throws Exception { Main.class.getMethod(\"hidden\").invoke(null); }",
         "public static class Text extends java.util.ListResourceBundle { protected Object[][] getContents() { R r = new R(); r.close(); r.write(); return new Object[0][]; } }
          static void go() { java.util.ResourceBundle.getBundle(\"Main$Text\").getKeys(); }",
-        "public static class Made { static { R r = new R(); r.close(); r.write(); } } static void go() throws Exception { Class.forName(\"Main$Made\"); }",
+        "static void use(R r) { r.write(); } static void end(R r) { r.close(); } static void go() { R r = new R(); for (int i = 0; i < 2; i++) { use(r); end(r); } }",
         "public static class Made { public Made(R r) { r.write(); } } static void go() throws Exception { R r = new R(); r.close(); Made.class.getConstructors()[0].newInstance(r); }",
         "public static class Made extends R {} static void go() throws Exception { R r = Made.class.newInstance(); r.close(); r.write(); }",
         "record Pair(Object o) {} static void go() { new Pair(new Object() { public int hashCode() { R r = new R(); r.close(); r.write(); return 0; } }).hashCode(); }",
@@ -98,9 +97,6 @@ fn hidden_ways_keep_their_shadows() {
         let ran = project.java("out", &format!("p{at}.Main")).ok();
         assert!(ran.stderr.contains("broke the protocol Closed"), "{program}");
     }
-    project
-        .threadcheck("instrument classes/p0 -o x --main p0.Main --classpath rules --monitor Closed")
-        .says("any method may run, on any thread, because reflection");
 }
 
 #[test]
@@ -190,6 +186,9 @@ fn faults_point_into_the_declaration() {
     project.threadcheck("instrument deep").exits(2).says("nested past the limit of 200");
 }
 
+/// Stands in for the line of an execution, which the two tools choose differently.
+const EXECUTION: &str = "execution";
+
 #[test]
 fn shadows_are_those_of_aspectj() {
     let (project, jar, aspectj) =
@@ -214,21 +213,28 @@ fn shadows_are_those_of_aspectj() {
         &[("Own", &format!("@threadcheck.monitor.Monitor class Own {{ {advice} }}"))],
     );
 
+    project.javac_files("shapes", &["-g"], &[testdata("monitors/Annotated.java")]);
+
     // By pointcut, class and line: how many more shadows we have.
     let (mut surplus, mut total) = (BTreeMap::<(usize, String, String), i32>::new(), 0);
     let mut dump = project.command();
     let dump = project
-        .run(dump.args(["dump", "--classpath", "rules", "--monitor", "Own"]).arg(jar))
+        .run(dump.args(["dump", "--classpath", "rules", "--monitor", "Own", "shapes"]).arg(jar))
         .ok()
         .stdout;
     let after = |line: &str, start: &str, end: char| {
         line.split(start).nth(1).unwrap().split(end).next().unwrap().to_owned()
     };
-    for line in dump.lines().filter(|line| line.contains("<shadow ") && line.contains(" calls=")) {
+    for line in
+        dump.lines().filter(|line| line.contains("<shadow ") && !line.contains(" refers-to="))
+    {
         let at = after(line, "advice=\"a", '"').parse().unwrap();
-        *surplus
-            .entry((at, after(line, " class=\"", '"'), after(line, " line=\"", '"')))
-            .or_default() += 1;
+        let number = if line.contains(" executes=") {
+            EXECUTION.into()
+        } else {
+            after(line, " line=\"", '"')
+        };
+        *surplus.entry((at, after(line, " class=\"", '"'), number)).or_default() += 1;
     }
     let mut ajc = project.jdk.tool("java");
     ajc.arg("-cp").arg(&aspectj[0]).args([
@@ -242,13 +248,20 @@ fn shadows_are_those_of_aspectj() {
         "woven.jar",
         "-cp",
     ]);
-    let woven = project.run(ajc.arg(&aspectj[1]).arg("-inpath").arg(jar));
+    let woven = project.run(
+        ajc.arg(&aspectj[1])
+            .arg("-inpath")
+            .arg(xtask::class_path([jar, &project.path("shapes")]).unwrap()),
+    );
     let mut matched = vec![0; pointcuts.len()];
     for line in woven.stdout.lines().filter(|line| line.contains("Join point '")) {
         let at = after(line, "(Peer.aj:", ')').parse::<usize>().unwrap() - 1;
-        *surplus
-            .entry((at, after(line, "in Type '", '\''), after(line, ".java:", ' ')))
-            .or_default() -= 1;
+        let number = if line.contains("-execution(") {
+            EXECUTION.into()
+        } else {
+            after(line, ".java:", ' ')
+        };
+        *surplus.entry((at, after(line, "in Type '", '\''), number)).or_default() -= 1;
         (matched[at], total) = (matched[at] + 1, total + 1);
     }
     surplus.retain(|_, more| *more != 0);
@@ -258,6 +271,6 @@ fn shadows_are_those_of_aspectj() {
         .collect();
     println!("{total} shadows; by pointcut: {matched:?}");
     // AspectJ misses a call of `ConcurrentMap.putAll`, and holds that no `Set` can be a `List` too.
-    assert!(total > 1000, "{}", woven.stderr);
+    assert!(total > 1000 && !matched.contains(&0), "{}", woven.stderr);
     insta::assert_snapshot!(differences.join("\n"));
 }

@@ -40,11 +40,12 @@ fn assert_same_as_instrument(name: &str, presets: &[&str], coordinates: &[&str])
     let program = Program::on_demand(&source, classpath, runtime().unwrap(), &diagnostics);
     let mut config = Config::default();
     config.presets = presets.iter().map(|&preset| preset.into()).collect();
-    let pipeline = Pipeline::with_monitors(&program, &config, None).unwrap();
+    let pipeline =
+        Pipeline::with_monitors(&program, &config, &threadcheck_engine::Thinning::Local).unwrap();
     let mut changed = 0;
     for (file, original) in project.tree("classes") {
         let class = source.find(file.with_extension("").to_str().unwrap()).unwrap();
-        let rewritten = pipeline.rewrite_class(&class).unwrap();
+        let rewritten = pipeline.rewrite_class(&class, threadcheck_monitors::Level::Local).unwrap();
         changed += usize::from(rewritten.is_some());
         assert!(
             rewritten.unwrap_or(original) == project.read(Path::new("checked").join(&file)),

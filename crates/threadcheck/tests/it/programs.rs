@@ -146,6 +146,7 @@ programs! {
     inheritance: "Inheritance",
     initialisation: "Initialisation",
     jdk_protocols: "JdkProtocols",
+    join_points: "JoinPoints",
     lambdas: "Lambdas",
     libraries: "Libraries",
     modern: "Modern",

@@ -168,20 +168,20 @@ impl Project {
     #[track_caller]
     pub(crate) fn javac_files(&self, out: &str, options: &[&str], files: &[impl AsRef<OsStr>]) {
         fs::create_dir_all(self.path(out)).unwrap();
-        let mut javac = self.jdk.tool("javac");
-        javac
-            .args([
-                "-J-XX:TieredStopAtLevel=1",
-                "-J-Xshare:auto",
-                "-encoding",
-                "UTF-8",
-                "-proc:none",
-                "-d",
-                out,
-                "-cp",
-            ])
-            .arg(self.class_path(out));
-        self.run(javac.args(options).args(files)).ok();
+        let absolute = |path: &Path| self.path(path).display().to_string();
+        let entries =
+            std::iter::once(Path::new(out)).chain(self.libraries.iter().map(|own| &**own));
+        let class_path = xtask::class_path(entries.map(absolute)).unwrap().into_string().unwrap();
+        let mut arguments = ["-encoding", "UTF-8", "-proc:none", "-d"].map(String::from).to_vec();
+        arguments.extend([absolute(out.as_ref()), "-cp".into(), class_path]);
+        arguments.extend(options.iter().map(|&option| option.into()));
+        arguments.extend(files.iter().map(|file| absolute(file.as_ref().as_ref())));
+        if options.iter().any(|option| option.ends_with("path") || *option == "-p") {
+            // Such an option has paths that are relative to the project's folder.
+            self.run(self.jdk.tool("javac").args(arguments)).ok();
+        } else {
+            crate::compiler::compile(&self.jdk, &arguments);
+        }
     }
 
     /// Writes each source, by its path without `.java`, and compiles them with debug information.
@@ -198,7 +198,10 @@ impl Project {
     pub(crate) fn run_generator(&self, source: &Path) {
         let path = xtask::class_path([Path::new("."), &jars(&[xtask::jars::ASM])[0]]).unwrap();
         let sources = [source, &testdata("support/Assembly.java")];
-        self.run(self.jdk.tool("javac").args(["-d", ".", "-cp"]).arg(&path).args(sources)).ok();
+        let asm = jars(&[xtask::jars::ASM]).remove(0);
+        let arguments =
+            [Path::new("-d"), &self.path(""), Path::new("-cp"), &asm, sources[0], sources[1]];
+        crate::compiler::compile(&self.jdk, &arguments.map(|own| own.display().to_string()));
         self.run(self.jdk.tool("java").arg("-cp").arg(&path).arg("Generate")).ok();
     }
 

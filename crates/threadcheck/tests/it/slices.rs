@@ -6,7 +6,7 @@ use crate::random::{Random, seeds};
 use std::collections::BTreeSet;
 
 /// Each event's advice, parameters, and a statement that causes it. `VAR` is a local.
-const EVENTS: [(&str, &[&str], &str); 8] = [
+const EVENTS: [(&str, &[&str], &str); 13] = [
     ("@Before(\"call(* a()) && target(o)\")", &["o"], "VAR.a();"),
     ("@AfterReturning(\"call(* b()) && target(o)\")", &["o"], "VAR.b();"),
     ("@After(\"call(* c()) && target(o)\")", &["o"], "VAR.c();"),
@@ -16,6 +16,15 @@ const EVENTS: [(&str, &[&str], &str); 8] = [
         &["o", "p"],
         "VAR = VAR.child();",
     ),
+    ("@Before(\"execution(* Res.e()) && this(o)\")", &["o"], "VAR.e();"),
+    ("@After(\"execution(@Mark * *(..)) && this(o) && args(p)\")", &["o", "p"], "VAR.marked(VAR);"),
+    (
+        "@AfterReturning(value = \"get(* Res.other) && target(o)\", returning = \"p\")",
+        &["o", "p"],
+        "VAR = VAR.other;",
+    ),
+    ("@After(\"set(* Res.count) && target(o)\")", &["o"], "VAR.count = 1;"),
+    ("@Before(\"call(* f()) && target(o) && !withincode(* m2(..))\")", &["o"], "VAR.f();"),
     ("@AfterThrowing(\"call(* risk()) && target(o)\")", &["o"], "VAR.risk();"),
     ("@Before(\"call(* d()) && target(o) && target(Sub)\")", &["o"], "VAR.d();"),
     (
@@ -26,7 +35,7 @@ const EVENTS: [(&str, &[&str], &str); 8] = [
 ];
 
 /// `EVENT` is one of the program's events, `CALL` calls a later method, and `…` is more statements.
-const STATEMENTS: [&[&str]; 6] = [
+const STATEMENTS: [&[&str]; 7] = [
     &[
         "VAR = new Res();",
         "VAR = new Sub();",
@@ -64,23 +73,37 @@ const STATEMENTS: [&[&str]; 6] = [
     &[
         "{ Res tN = VAR; Thread hN = new Thread(() -> CALL(tN, shared)); hN.start(); hN.join(); }",
         "{ Res tN = VAR; Helper hN = new Helper(tN); hN.start(); … hN.finish(); }",
-        "Main.class.getDeclaredMethod(\"m3\", Res.class, Res.class).invoke(null, VAR, VAR);",
+        "Class.forName(Main.class.toString().substring(6)).getDeclaredMethod(\"m\".concat(\"3\"), Res.class, Res.class).invoke(null, VAR, VAR);",
+    ],
+    &[
+        "VAR = (Res) Main.class.getDeclaredMethod(\"CALL\", Res.class, Res.class).invoke(null, VAR, VAR);",
+        "Res.class.getDeclaredMethod(Slices.choose() ? \"e\" : \"risk\").invoke(VAR);",
+        "VAR = VAR.getClass().getDeclaredConstructor().newInstance();",
+        "Res.class.getDeclaredField(\"next\").set(VAR, VAR);",
+        "VAR = (Res) Main.class.getDeclaredField(\"shared\").get(null);",
+        "VAR = (Res) MethodHandles.lookup().findVarHandle(Res.class, \"next\", Res.class).getAndSet(VAR, VAR);",
+        "VAR = handle(MethodHandles.lookup().findStatic(Main.class, \"CALL\", TYPE), VAR, VAR);",
     ],
 ];
 
 const SUPPORT: &str = "
 class Res {
     final int id = Slices.born();
-    Res next = this;
+    Res next = this, other = this;
+    int count;
     static int id(Res res) { return res == null ? 0 : res.id; }
     void a() {}
     void b() { if (Slices.choose() && Slices.choose()) throw new IllegalStateException(); }
     void c() { if (Slices.choose() && Slices.choose()) throw new IllegalStateException(); }
     void d() {}
+    void e() {}
+    void f() {}
+    @Mark void marked(Res given) { given = null; if (Slices.choose() && Slices.choose()) throw new IllegalStateException(); }
     void risk() { if (Slices.choose()) throw new IllegalStateException(); }
     void link(Res other) {}
     Res child() { return Slices.choose() ? next : new Res(); }
 }
+@interface Mark {}
 class Sub extends Res {}
 class Late { static { Main.m3(Main.shared, Main.shared); } static void touch() {} }
 class Helper extends Thread {
@@ -105,7 +128,7 @@ impl Generator {
             let is_event = depth > 1 || self.random.below(2) == 0;
             let form = if is_event { "EVENT" } else { self.random.pick(STATEMENTS[kind]) };
             let is_last = method == 3
-                && ["CALL", "Helper", "Late", "m3"].iter().any(|word| form.contains(word));
+                && ["CALL", "Helper", "Late", "concat"].iter().any(|word| form.contains(word));
             self.names += 1;
             let numbered = ["i", "e", "t", "h"]
                 .iter()
@@ -220,13 +243,15 @@ fn program(seed: u32) -> String {
     };
     let methods: String = (0..4).map(method).collect();
     format!(
-        "package p{seed}; import oracle.Slices; import threadcheck.monitor.*; {SUPPORT}
+        "package p{seed}; import oracle.Slices; import java.lang.invoke.*; import threadcheck.monitor.*; {SUPPORT}
         @Monitor class Log {{\n{logging}}}
         @Protocol(\"{machine}\") class Rule {{\n{advice}}}
         public class Main {{
         public static final int[][] VARIABLES = {{{variables}}}, EDGES = {{{edges}}};
         static Res shared = new Res(); static int depth;
         static final java.util.List<Res> list = new java.util.ArrayList<>();
+        static final MethodType TYPE = MethodType.methodType(Res.class, Res.class, Res.class);
+        static Res handle(MethodHandle handle, Res p, Res q) {{ try {{ return (Res) handle.invoke(p, q); }} catch (Throwable thrown) {{ return p; }} }}
         {methods}
         public static void main(String[] args) {{ m0(new Res(), new Res()); }} }}"
     )

@@ -22,6 +22,11 @@ final class Identities {
         private final int hash;
         /** The runs that have bound it. */
         Runs runs;
+        /** How often those runs bind it. */
+        int uses;
+        /** Whether an exclusion names it. It then has to stay the one identity of its object. */
+        boolean isExcluded;
+        private boolean isListed;
 
         private Identity(Object object, ReferenceQueue<Object> queue, int hash) {
             super(object, queue);
@@ -56,6 +61,7 @@ final class Identities {
             }
             entry = new Identity(object, collected, System.identityHashCode(object));
             slots[slotOf(slots, entry.hash, null)] = entry;
+            entry.isListed = true;
             live++;
         }
         return entry;
@@ -65,10 +71,23 @@ final class Identities {
     Identity poll() {
         Identity entry = (Identity) collected.poll();
         if (entry != null) {
-            slots[slotOf(slots, entry.hash, entry)] = REMOVED;
-            live--;
+            remove(entry);
         }
         return entry;
+    }
+
+    void remove(Identity entry) {
+        if (!entry.isListed) {
+            return;
+        }
+        entry.isListed = false;
+        live--;
+        Identity[] all = slots;
+        int at = slotOf(all, entry.hash, entry);
+        // No search has to pass a slot that an empty one follows.
+        boolean isLast = all[at + 1 & all.length - 1] == null;
+        all[at] = isLast ? null : REMOVED;
+        used -= isLast ? 1 : 0;
     }
 
     private static int slotOf(Identity[] all, int hash, Identity wanted) {

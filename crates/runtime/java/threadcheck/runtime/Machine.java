@@ -19,6 +19,8 @@ final class Machine {
     final long[][] targets;
     /** For each symbol, the states in which it does more than stay. */
     final long[] sensitive;
+    /** The symbols that are no violation where a test expects an exception. A last field may give them. */
+    final long expectable;
     /** For each set of variables whose objects are gone, the states that can still lead to a violation. */
     private final long[] hopeful;
 
@@ -28,6 +30,8 @@ final class Machine {
         violating = Long.parseUnsignedLong(fields.get(2));
         variables = Integer.parseInt(fields.get(3));
         int symbols = (fields.size() - FIRST_SYMBOL) / 3;
+        int last = FIRST_SYMBOL + 3 * symbols;
+        expectable = last < fields.size() ? Long.parseUnsignedLong(fields.get(last)) : 0;
         names = new String[symbols];
         parameters = new int[symbols][];
         domains = new int[symbols];

@@ -18,20 +18,32 @@ final class Tracker {
     /** For each symbol, how many loose runs it moves. */
     private final int[] looseCounts;
 
+    /** For each symbol, the variables at which its events have to look for runs. These sets only grow. */
+    private final int[] keys;
+    /** By state and set of bound variables, whether there has been such a run. */
+    private final boolean[][] isSeen;
+
     private final List<Run> affected = new ArrayList<>();
     private final List<Run> successors = new ArrayList<>();
 
     Tracker(Machine machine) {
         this.machine = machine;
         looseCounts = new int[machine.names.length];
+        keys = new int[machine.names.length];
+        isSeen = new boolean[machine.states][1 << machine.variables];
         for (long states = machine.initial; states != 0; states &= states - 1) {
             add(new Run(Long.numberOfTrailingZeros(states), new Identity[machine.variables], 0, null, null));
         }
     }
 
-    /** Spares most events the lock. */
-    boolean mayAffect(int symbol, Object object) {
-        return looseCounts[symbol] != 0 || objects.find(object) != null;
+    /** Whether an event may move a run that has its object with this index. It spares most events the lock. */
+    boolean mayAffect(int symbol, int index, Object object) {
+        return looseCounts[symbol] != 0
+                || (keys[symbol] & 1 << machine.parameters[symbol][index]) != 0 && objects.find(object) != null;
+    }
+
+    boolean canBeExpected(int symbol) {
+        return (machine.expectable & 1L << symbol) != 0;
     }
 
     /** Returns the earlier events if this one is a violation, and otherwise null. */
@@ -66,7 +78,20 @@ final class Tracker {
                 add(successor);
             }
         }
+        for (Run run : affected) {
+            release(run.binding);
+        }
+        release(event);
         return violating == null ? null : History.lines(violating.history);
+    }
+
+    /** A weak reference costs the collector time only as long as the table has it. */
+    private void release(Identity[] binding) {
+        for (Identity object : binding) {
+            if (object != null && object.uses == 0 && !object.isExcluded) {
+                objects.remove(object);
+            }
+        }
     }
 
     /** A list is taken up at the first variable that it shares with the event. */
@@ -108,6 +133,9 @@ final class Tracker {
             } else {
                 run.exclusions = run.exclusions == null ? new Exclusions(null) : run.exclusions;
                 run.exclusions.add(binding, domain);
+                for (int variables = domain; variables != 0; variables &= variables - 1) {
+                    binding[Integer.numberOfTrailingZeros(variables)].isExcluded = true;
+                }
             }
         }
         return (targets & machine.violating) != 0;
@@ -145,9 +173,18 @@ final class Tracker {
     }
 
     private void add(Run run) {
+        if (!isSeen[run.state][run.bound]) {
+            isSeen[run.state][run.bound] = true;
+            for (int symbol = 0; symbol < keys.length; symbol++) {
+                if ((machine.sensitive[symbol] & 1L << run.state) != 0) {
+                    keys[symbol] |= Integer.lowestOneBit(run.bound & machine.domains[symbol]);
+                }
+            }
+        }
         for (int variables = run.bound; variables != 0; variables &= variables - 1) {
             int variable = Integer.numberOfTrailingZeros(variables);
             Runs.of(run.binding[variable], variable, run).add(run);
+            run.binding[variable].uses++;
         }
         if (countAsLoose(run, 1)) {
             Runs.of(loose, machine.variables, run).add(run);
@@ -158,6 +195,7 @@ final class Tracker {
         for (int variables = run.bound; variables != 0; variables &= variables - 1) {
             int variable = Integer.numberOfTrailingZeros(variables);
             Runs.of(run.binding[variable], variable, run).remove(run);
+            run.binding[variable].uses--;
         }
         if (countAsLoose(run, -1)) {
             Runs.of(loose, machine.variables, run).remove(run);
@@ -184,6 +222,7 @@ final class Tracker {
                     remove(run);
                     outlive(run, gone);
                 }
+                release(run.binding);
             }
         }
     }

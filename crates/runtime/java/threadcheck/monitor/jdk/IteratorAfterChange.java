@@ -8,39 +8,55 @@ import threadcheck.monitor.AfterThrowing;
 import threadcheck.monitor.Protocol;
 
 /**
- * A collection was changed behind its iterator. Only an iterator that fails, or a list's that ends
- * early, is reported, so that concurrent collections and changes without effect are not.
+ * A collection was changed behind its iterator. Only an iterator that fails, or one that ends early,
+ * is reported, so that concurrent collections and changes without effect are not.
  */
-@Protocol("created, shrunk(c, *), changed(c, *), failed(i, *), ended;"
-        + "initial start: created -> start, shrunk -> start, changed -> start, failed -> start, ended -> start,"
-        + "    created -> live;"
-        + "live: shrunk -> short, changed -> stale;"
-        + "stale: shrunk -> short, changed -> stale, failed -> bad;"
-        + "short: shrunk -> short, changed -> short, failed -> bad, ended -> bad;"
+@Protocol("created, shrunk(c, *), polled(c, *), changed(c, *), failed(i, *), ended;"
+        + "initial start: created -> start, shrunk -> start, polled -> start, changed -> start, failed -> start,"
+        + "    ended -> start, created -> live;"
+        + "live: shrunk -> short, polled -> short, changed -> stale;"
+        + "stale: shrunk -> short, polled -> short, changed -> stale, failed -> bad;"
+        + "short: shrunk -> short, polled -> short, changed -> short, failed -> bad, ended -> bad;"
         + "final bad;")
 final class IteratorAfterChange {
+    static final String ITERATE = "call(* Iterable+.iterator()) || call(* java.util.List+.listIterator(..))"
+            + " || call(* Collection+.descendingIterator())";
+    static final String STEP = "call(* Iterator+.next()) || call(* Iterator+.remove())"
+            + " || call(* Iterator+.forEachRemaining(..)) || call(* java.util.ListIterator+.previous())"
+            + " || call(* java.util.ListIterator+.set(..)) || call(* java.util.ListIterator+.add(..))";
+    private static final String LIST_OR_HEAP = "(target(java.util.List) || target(java.util.PriorityQueue))";
+
     private IteratorAfterChange() {}
 
-    @AfterReturning(value = "(call(* Collection+.iterator()) || call(* java.util.List+.listIterator(..))) && target(c)",
-            returning = "i")
+    @AfterReturning(value = "target(c) && (" + ITERATE + ")", returning = "i")
     static void created(Collection<?> c, Iterator<?> i) {}
 
     @GaveFalse(false)
-    @AfterReturning(value = "call(* Collection+.remove*(..)) && target(c)"
-            + " && (target(java.util.ArrayList) || target(java.util.LinkedList) || target(java.util.Vector))",
+    @EndsEarly
+    @AfterReturning(value = "target(c) && (call(* Collection+.remove*(..)) || call(* Collection+.retainAll(..))"
+            + " || call(* Collection+.pop()) || call(* Collection+.clear())) && " + LIST_OR_HEAP,
             returning = "result")
     static void shrunk(Collection<?> c, Object result) {}
 
+    @GaveObject
+    @EndsEarly
+    @AfterReturning(value = "target(c) && call(* java.util.Queue+.poll*()) && " + LIST_OR_HEAP, returning = "result")
+    static void polled(Collection<?> c, Object result) {}
+
     @GaveFalse(false)
     @AfterReturning(value = "target(c) && (call(* Collection+.add*(..)) || call(* Collection+.remove*(..))"
-            + " || call(* Collection+.retainAll(..)) || call(* Collection+.clear()) || call(* java.util.List+.sort(..))"
-            + " || call(* java.util.Queue+.offer*(..)) || call(* java.util.Queue+.poll*())"
-            + " || call(* Collection+.push(..)) || call(* Collection+.pop()))",
+            + " || call(* Collection+.retainAll(..)) || call(* Collection+.clear())"
+            + " || call(* Collection+.offer*(..)) || call(* Collection+.poll*())"
+            + " || call(* Collection+.push(..)) || call(* Collection+.pop())"
+            + " || call(* java.util.List+.sort(..)) || call(* java.util.List+.replaceAll(..))"
+            + " || call(* java.util.List+.trimToSize()) || call(* java.util.List+.ensureCapacity(..))"
+            + " || call(* java.util.Vector+.insertElementAt(..)) || call(* java.util.Vector+.setSize(..)))"
+            + " || args(c, ..) && (call(* java.util.Collections.sort(..)) || call(* java.util.Collections.addAll(..)))",
             returning = "result")
     static void changed(Collection<?> c, Object result) {}
 
-    @AfterThrowing(value = "(call(* Iterator+.next()) || call(* Iterator+.remove())"
-            + " || call(* java.util.ListIterator+.previous())) && target(i)", throwing = "thrown")
+    @UnlessExpected(ConcurrentModificationException.class)
+    @AfterThrowing(value = "target(i) && (" + STEP + ")", throwing = "thrown")
     static void failed(Iterator<?> i, ConcurrentModificationException thrown) {}
 
     @GaveFalse(true)

@@ -18,17 +18,19 @@ import threadcheck.monitor.Protocol;
 final class MapViewAfterChange {
     private MapViewAfterChange() {}
 
-    @AfterReturning(value = "(call(* Map+.keySet()) || call(* Map+.values()) || call(* Map+.entrySet())) && target(m)",
-            returning = "c")
+    @AfterReturning(value = "target(m) && (call(* Map+.keySet()) || call(* Map+.values()) || call(* Map+.entrySet())"
+            + " || call(* java.util.NavigableMap+.*KeySet()) || call(Collection+ Map+.sequenced*()))", returning = "c")
     static void viewed(Map<?, ?> m, Collection<?> c) {}
 
-    @AfterReturning(value = "call(* Collection+.iterator()) && target(c)", returning = "i")
+    @AfterReturning(value = "call(* Iterable+.iterator()) && target(c)", returning = "i")
     static void created(Collection<?> c, Iterator<?> i) {}
 
     @AfterReturning("target(m) && (call(* Map+.put*(..)) || call(* Map+.remove(..)) || call(* Map+.clear())"
-            + " || call(* Map+.compute*(..)) || call(* Map+.merge(..)))")
+            + " || call(* Map+.compute*(..)) || call(* Map+.merge(..)) || call(* Map+.poll*Entry()))")
     static void changed(Map<?, ?> m) {}
 
-    @AfterThrowing(value = "(call(* Iterator+.next()) || call(* Iterator+.remove())) && target(i)", throwing = "thrown")
+    @UnlessExpected(ConcurrentModificationException.class)
+    @AfterThrowing(value = "target(i) && (call(* Iterator+.next()) || call(* Iterator+.remove())"
+            + " || call(* Iterator+.forEachRemaining(..)))", throwing = "thrown")
     static void failed(Iterator<?> i, ConcurrentModificationException thrown) {}
 }

@@ -1,26 +1,31 @@
 package threadcheck.monitor.jdk;
 
 import java.io.Closeable;
+import java.io.IOException;
+import java.nio.channels.ClosedChannelException;
 import threadcheck.monitor.AfterReturning;
 import threadcheck.monitor.Before;
 import threadcheck.monitor.Protocol;
 
-/** A stream or reader was read after it was closed. Those whose {@code close} does nothing are left out. */
+/** A stream, reader or channel was read after it was closed, unless its {@code close} does nothing. */
 @Protocol("closed, read;"
         + "initial open: read -> open, closed -> shut;"
         + "shut: closed -> shut, read -> bad;"
         + "final bad: closed -> bad, read -> bad;")
 final class ReadAfterClose {
+    private static final String SOURCE = "(java.io.InputStream+ || Readable+ || java.io.DataInput+"
+            + " || java.nio.channels.ReadableByteChannel+)";
+
     private ReadAfterClose() {}
 
     @OfTheJdk
-    @AfterReturning("call(* AutoCloseable+.close()) && target(s) && (target(java.io.FileInputStream)"
-            + " || target(java.io.BufferedInputStream) || target(java.util.zip.InflaterInputStream)"
-            + " || target(java.io.InputStreamReader) || target(java.io.BufferedReader) || target(java.io.StringReader))")
+    @AfterReturning("call(* AutoCloseable+.close()) && target(s) && (target(java.io.InputStream)"
+            + " || target(java.io.Reader) || " + WriteAfterClose.FILE_OR_CHANNEL + ")"
+            + " && !target(java.io.ByteArrayInputStream) && !target(java.io.StringBufferInputStream)")
     static void closed(Closeable s) {}
 
-    @Before("target(s) && (call(* (java.io.InputStream+ || java.io.Reader+).read*(..))"
-            + " || call(* (java.io.InputStream+ || java.io.Reader+).skip*(..))"
-            + " || call(* (java.io.InputStream+ || java.io.Reader+).transferTo(..)))")
+    @UnlessExpected({IOException.class, ClosedChannelException.class})
+    @Before("target(s) && (call(* " + SOURCE + ".read*(..)) || call(* " + SOURCE + ".skip*(..))"
+            + " || call(* " + SOURCE + ".transferTo(..)) || call(* java.io.BufferedReader+.lines()))")
     static void read(Closeable s) {}
 }

@@ -1,6 +1,7 @@
 package threadcheck.monitor.jdk;
 
 import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.sql.Statement;
 import threadcheck.monitor.AfterReturning;
 import threadcheck.monitor.Before;
@@ -21,6 +22,7 @@ final class ResultsAfterClose {
     @AfterReturning("call(* Statement+.close()) && target(s)")
     static void closed(Statement s) {}
 
+    @UnlessExpected(SQLException.class)
     @Before("(call(* ResultSet+.next()) || call(* ResultSet+.get*(..))) && target(r) && !call(* Object.*(..))")
     static void read(ResultSet r) {}
 }

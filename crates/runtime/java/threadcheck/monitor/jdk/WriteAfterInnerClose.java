@@ -1,11 +1,13 @@
 package threadcheck.monitor.jdk;
 
 import java.io.Closeable;
+import java.io.IOException;
+import java.nio.channels.ClosedChannelException;
 import threadcheck.monitor.AfterReturning;
 import threadcheck.monitor.Before;
 import threadcheck.monitor.Protocol;
 
-/** A buffer or printer was written after the file beneath it was closed. */
+/** One of the JDK's streams or writers was written after the one beneath it was closed. */
 @Protocol("wrapped, closed, written;"
         + "initial start: wrapped -> start, closed -> start, written -> start, wrapped -> open;"
         + "open: written -> open, closed -> shut;"
@@ -14,16 +16,15 @@ import threadcheck.monitor.Protocol;
 final class WriteAfterInnerClose {
     private WriteAfterInnerClose() {}
 
-    @AfterReturning(value = "call((java.io.BufferedOutputStream || java.io.DataOutputStream || java.io.PrintStream"
-            + " || java.io.OutputStreamWriter || java.io.BufferedWriter || java.io.PrintWriter).new(..))"
+    @AfterReturning(value = "call(((java.io.OutputStream+ || java.io.Writer+) && (java..* || javax..*)).new(..))"
             + " && args(file, ..)", returning = "s")
     static void wrapped(Closeable file, Closeable s) {}
 
     @OfTheJdk
-    @AfterReturning("call(* AutoCloseable+.close()) && target(file)"
-            + " && (target(java.io.FileOutputStream) || target(java.io.FileWriter))")
+    @AfterReturning(WriteAfterClose.CLOSE + " && target(file)")
     static void closed(Closeable file) {}
 
+    @UnlessExpected({IOException.class, ClosedChannelException.class})
     @Before(WriteAfterClose.WRITE)
     static void written(Closeable s) {}
 }
