@@ -96,7 +96,14 @@ public class JdkProtocols {
         breaks(() -> { Queue<String> all = new PriorityQueue<>(List.of("a", "b")); for (String each : all) all.poll(); }, protocol);
         breaks(() -> { List<String> all = new LinkedList<>(letters); for (String each : all) all.clear(); }, protocol);
         breaks(() -> removeWhileIterating(new ArrayList<>(letters).subList(0, 3), "b"), protocol);
-        breaks(() -> removeWhileIterating(Collections.checkedList(new ArrayList<>(letters), String.class), "b"), protocol);
+        List<String> locked = Collections.synchronizedList(new ArrayList<>(letters));
+        List<String> copying = Collections.synchronizedList(new CopyOnWriteArrayList<>(letters));
+        breaks(() -> { synchronized (locked) { removeWhileIterating(locked, "b"); } }, protocol);
+        holds(() -> { synchronized (copying) { removeWhileIterating(copying, "b"); } });
+        breaks(() -> removeWhileIterating(new ArrayList<>(letters) {}, "b"), protocol);
+        holds(() -> removeWhileIterating(new ArrayList<>(letters) {
+            @Override public Iterator<String> iterator() { return List.copyOf(this).iterator(); }
+        }, "b"));
         breaks(failing(() -> { List<String> all = new ArrayList<>(letters); for (String each : all) Collections.sort(all); }), protocol);
         breaks(failing(() -> {
             Deque<String> all = new LinkedList<>(letters);

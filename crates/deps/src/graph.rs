@@ -184,6 +184,13 @@ impl Sink for Collector<'_, '_, '_> {
     }
 }
 
+impl Rules {
+    pub fn judge_any_of(&self, program: &Program<'_>) -> bool {
+        let mut names = program.input_classes().map(|(header, ..)| program.name(header.name));
+        names.any(|name| name != "module-info" && self.judges(&binary_name(package_of(name))))
+    }
+}
+
 impl Graph {
     /// It is an error if no class is judged.
     pub fn read(

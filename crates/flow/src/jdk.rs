@@ -37,6 +37,7 @@ pub(crate) enum Effect {
     FindsHandle,
     SharesMember,
     LoadsServices,
+    ReadsAnnotations,
     Opaque,
 }
 
@@ -175,6 +176,7 @@ pub(crate) struct Table {
     pub(crate) reads: Words,
     pub(crate) fresh_iterators: Words,
     pub(crate) views: Words,
+    pub(crate) self_contained: Words,
     plain_lists: Words,
     pub(crate) reflective: Words,
     pub(crate) providers: Words,

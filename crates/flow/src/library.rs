@@ -18,6 +18,8 @@ use threadcheck_reader::{NameId, descriptor};
 
 const RUN: [&str; 3] = ["java/lang/Runnable", "run", "()V"];
 const CALL: [&str; 3] = ["java/util/concurrent/Callable", "call", "()Ljava/lang/Object;"];
+const FILL_IN_STACK_TRACE: [&str; 3] =
+    ["java/lang/Throwable", "fillInStackTrace", "()Ljava/lang/Throwable;"];
 const INSPECTIONS: [[&str; 3]; 4] = [
     ["java/lang/Object", "toString", "()Ljava/lang/String;"],
     ["java/lang/Object", "hashCode", "()I"],
@@ -93,6 +95,12 @@ impl Solver<'_> {
         {
             self.link(at, CALLBACKS, way.unwrap_or(Way::Spawn(LIBRARY)).passed_on());
         }
+        if self.scope.is_some()
+            && world
+                .calls_back(model.effect, class.filter(|_| !is_own && !is_shared).unwrap_or(owner))
+        {
+            self.link(at, CALLBACKS, Way::Indirect);
+        }
         let receivers = match self.known.receivers.get(&(number, model.effect)) {
             Some(&node) => node,
             None => {
@@ -111,6 +119,20 @@ impl Solver<'_> {
                 self.sets.add(thread, receiver);
                 self.sets.add(STARTED, receiver);
                 self.call_back(at, RUN, thread, Some(Way::Spawn(receiver)));
+                // The JDK describes an exception that ends the thread.
+                if self.scope.is_some() {
+                    self.link(at, CALLBACKS, Way::Spawn(receiver));
+                }
+            }
+            // `Object.toString` calls `hashCode`.
+            Effect::Inspects if is_own => {
+                let inspected = self.inspected(at);
+                self.sets.add(inspected, receiver);
+            }
+            Effect::Pure if is_own && world.descends(owner, "java/lang/Throwable") => {
+                let exception = self.sets.nodes(1);
+                self.sets.add(exception, receiver);
+                self.call_back(at, FILL_IN_STACK_TRACE, exception, Some(Way::Indirect));
             }
             Effect::Runs if receiver > VALUE => {
                 let tasks = self.field(receiver, self.contents);
@@ -181,6 +203,8 @@ impl Solver<'_> {
             Effect::Submits => {
                 self.sets.edge(receivers, SHARED, None);
                 self.link(at, CALLBACKS, Way::Indirect);
+                // A pool runs its hooks, and describes a task's exception, on its own threads.
+                self.known.forks.extend(self.scope.map(|_| at));
                 for &(node, field) in &given {
                     match [RUN, CALL]
                         .into_iter()
@@ -225,6 +249,7 @@ impl Solver<'_> {
             Effect::Shares
             | Effect::Forks
             | Effect::Redirects
+            | Effect::ReadsAnnotations
             | Effect::FindsMember
             | Effect::FindsHandle
             | Effect::SharesMember

@@ -54,6 +54,14 @@ impl World<'_> {
             && self.program.class_by_id(class).is_some_and(can_be_made)
     }
 
+    /// Whether a call with this effect, on an object of this class, may run any of the program's
+    /// objects that the JDK has: a stream beneath a printer, a comparator, a barrier's action.
+    pub(crate) fn calls_back(&self, effect: Effect, class: NameId) -> bool {
+        use Effect::{Inspects, Interrupts, Keeps, NewThread, Views};
+        matches!(effect, Inspects | Interrupts | Keeps | NewThread | Views)
+            && !TABLE.self_contained.lists(self.name(class))
+    }
+
     pub(crate) fn is_standard_stream(&self, field: NameId) -> bool {
         matches!(self.name(field), "java/lang/System.out" | "java/lang/System.err")
     }

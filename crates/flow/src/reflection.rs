@@ -49,6 +49,10 @@ impl<'w> Solver<'w> {
             Effect::LoadsClass | Effect::InitialisesClass => {
                 self.load_class(&call, effect == Effect::InitialisesClass)
             }
+            Effect::FindsMember if call.dispatch == Dispatch::Static => {
+                self.reflect_on(number, effect, LIBRARY)
+            }
+            Effect::ReadsAnnotations => self.initialise_annotation_values(call.at),
             Effect::GivesClass | Effect::MakesObject | Effect::FindsMember => {
                 self.sets.watch(receivers, on_classes)
             }
@@ -69,7 +73,11 @@ impl<'w> Solver<'w> {
         let call = self.invocations[number as usize].clone();
         let class = match self.objects[object as usize].made {
             Made::Class(class) => Some(class),
-            _ if object <= LIBRARY || effect == Effect::GivesClass => None,
+            _ if object <= LIBRARY
+                || matches!(effect, Effect::GivesClass | Effect::FindsMember) =>
+            {
+                None
+            }
             _ => return,
         };
         match effect {
@@ -90,7 +98,8 @@ impl<'w> Solver<'w> {
         let object = match self.constant_name(call) {
             Some(name) => {
                 let class = self.world.id(&descriptor::internal_name(&name));
-                if initialises {
+                // The JDK initialises an enum when it is asked for the constants.
+                if initialises || self.world.descends(class, "java/lang/Enum") {
                     self.initialise(call.at, class);
                 }
                 self.class_object(class)
@@ -105,6 +114,19 @@ impl<'w> Solver<'w> {
             }
         };
         call.result.into_iter().for_each(|result| self.sets.add(result, object));
+    }
+
+    fn initialise_annotation_values(&mut self, at: Point) {
+        let world = self.world;
+        let all = self.every_class(at).iter().filter_map(|&name| world.program.class_by_id(name));
+        for member in
+            all.filter(|own| own.flags.any(Flags::ANNOTATION)).flat_map(|own| &own.methods)
+        {
+            let value = descriptor::result(member.descriptor()).trim_start_matches('[');
+            descriptor::class_of(value)
+                .into_iter()
+                .for_each(|class| self.initialise(at, world.id(class)));
+        }
     }
 
     /// The classes that a name may stand for. If they are too many to list, unknown code runs.

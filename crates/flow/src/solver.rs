@@ -10,6 +10,7 @@ use crate::points_to::{
     ANYTHING, Context, EXPOSED, Edge, FROM_LIBRARY, Instance, Invocation, LENT, LIBRARY, Made,
     Merged, Method, Object, Point, SHARED, Source, Use, VALUE,
 };
+use crate::points_to::{CALLBACKS, LAUNCHER, Way};
 use crate::sets::{Node, Sets};
 use crate::{Entry, Part, Scope, Target, World, number, synthetic};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -97,6 +98,8 @@ impl<'w> Solver<'w> {
             (Self { scope, ..Self::new(world, entry, has_contexts) }, scope);
         let budget = scope.map(|scope| scope.budget).unwrap_or_default();
         solver.make_providers();
+        let last = solver.methods[LAUNCHER as usize].body().statements.len() - 1;
+        solver.link((LAUNCHER, number(last)), CALLBACKS, Way::Indirect);
         loop {
             while solver.expanded < solver.instances.len() {
                 if has_contexts && solver.instances.len() > MOST_INSTANCES {

@@ -61,6 +61,8 @@ pub(crate) fn launcher(world: &World<'_>, Entry { method, is_static }: Entry) ->
     }
     let dispatch = if is_static { Dispatch::Static } else { Dispatch::Virtual };
     body.append(at, call(dispatch, method, arguments));
+    // Here the JDK describes an exception that ends the program.
+    body.append(at, Op::Nothing);
     body
 }
 

@@ -5,9 +5,28 @@
 use crate::Class;
 use crate::points_to::{Instance, Way};
 use crate::solver::Solver;
+use threadcheck_reader::resolve::Resolver;
+use threadcheck_reader::{ClassSummary, MemberSummary, Program};
 
 impl Class {
-    pub(crate) fn add_version(&mut self, other: Self) {
+    pub(crate) fn add_version(&mut self, other: Self, program: &Program<'_>) {
+        // Without such a member, a version uses that of a supertype in its place.
+        let hides_alone = |own: &ClassSummary, other: &ClassSummary| {
+            program.ancestors(own).into_iter().any(|above| {
+                let has = |all: &[MemberSummary], member: &MemberSummary| {
+                    all.iter().any(|one| one.is(member.name(), member.descriptor()))
+                };
+                let mut methods =
+                    own.methods.iter().filter(|method| !method.name().starts_with('<'));
+                methods.any(|method| !has(&other.methods, method) && has(&above.methods, method))
+                    || own
+                        .fields
+                        .iter()
+                        .any(|field| !has(&other.fields, field) && has(&above.fields, field))
+            })
+        };
+        self.has_unlike_versions |= hides_alone(&self.summary, &other.summary)
+            || hides_alone(&other.summary, &self.summary);
         self.has_unlike_versions |= !self.summary.supertypes().eq(other.summary.supertypes());
         for (method, body) in other.summary.methods.iter().zip(other.bodies) {
             if let Some(first) = self.summary.method_index(method.name(), method.descriptor()) {

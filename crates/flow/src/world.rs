@@ -24,7 +24,7 @@ pub struct Class {
     pub bodies: Vec<Option<Body>>,
     /// Each method that another version of the class has too, with the number of that version's.
     pub(crate) twins: Vec<(usize, usize)>,
-    /// Whether its versions differ in their supertypes, or in the kind of a method.
+    /// Whether its versions differ in their supertypes, in what they override, or in the kind of a method.
     pub(crate) has_unlike_versions: bool,
     shows_unfinished: OnceCell<bool>,
 }
@@ -122,7 +122,7 @@ impl<'p> World<'p> {
             let mut versions = (self.load)(&known.name).into_iter().map(read);
             let mut class = versions.next()??;
             for other in versions {
-                class.add_version(other?);
+                class.add_version(other?, self.program);
             }
             Some(class)
         };

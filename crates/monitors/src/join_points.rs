@@ -155,9 +155,14 @@ impl<'c> Code<'c> {
         };
         let flags = class.fields[index].flags;
         let previous = statement.checked_sub(1).map(|at| &self.body.statements[at].op);
+        let (Op::Field { value, .. } | Op::Static { value, .. }) =
+            self.body.statements[statement].op
+        else {
+            return true;
+        };
         let is_constant = point.kind == Kind::Set
             && flags.any(Flags::FINAL)
-            && matches!(previous, Some(Op::Number { .. }));
+            && matches!(previous, Some(&Op::Number { to, .. }) if to == value);
         !flags.any(Flags::SYNTHETIC) && !is_constant
     }
 }

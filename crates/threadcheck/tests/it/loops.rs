@@ -148,7 +148,11 @@ fn every_level_reports_what_no_analysis_does() {
         let difference = expected.lines().zip(reported.lines()).find(|(one, other)| one != other);
         let package = difference.and_then(|(one, _)| one.split('.').next());
         let source = package.map(|package| project.text(&format!("src/{package}/Main.java")));
-        assert!(reported == *expected, "at {level}: {difference:?}\n{}", source.unwrap_or_default());
+        assert!(
+            reported == *expected,
+            "at {level}: {difference:?}\n{}",
+            source.unwrap_or_default()
+        );
         assert!(reported.lines().count() > packages.len() / 2, "too few violations:\n{reported}");
     }
     println!("shadows left: {left:?}");

@@ -6,7 +6,7 @@ use crate::project::{Project, jars};
 use std::collections::BTreeSet;
 
 /// Each closes and then writes one `R`, in a way that no plain call shows. `unused` never runs.
-const WAYS: [(&str, &str); 14] = [
+const WAYS: [(&str, &str); 16] = [
     (
         "ConstantName",
         "public static void hidden() { bad(); } static void go() throws Throwable { Main.class.getMethod(\"hidden\").invoke(null); }",
@@ -60,6 +60,14 @@ const WAYS: [(&str, &str); 14] = [
         "volatile R kept = new R(); static void go() { Main m = new Main(); AtomicReferenceFieldUpdater.newUpdater(Main.class, R.class, \"kept\").set(m, closed()); m.kept.write(); }",
     ),
     (
+        "AnnotationValue",
+        "enum E { A; static { bad(); } } @java.lang.annotation.Retention(java.lang.annotation.RetentionPolicy.RUNTIME) @interface N { E value(); } @N(E.A) static class T {} static void go() { T.class.getAnnotations(); }",
+    ),
+    (
+        "InheritedToString",
+        "static void go() { new Object() { public int hashCode() { bad(); return 0; } }.toString(); }",
+    ),
+    (
         "Service",
         "public static class T implements Runnable { public void run() { bad(); } } static void go() { for (Runnable each : ServiceLoader.load(Runnable.class)) each.run(); }",
     ),
@@ -94,7 +102,71 @@ fn is_followed(name: &str) {
 cases! {
     ways, is_followed, WAYS.map(|way| way.0),
     [ConstantName, ComputedName, ComputedClass, Initialiser, Result, Superclass, WrittenField,
-     ReadField, JdkMethod, Handle, Unreflected, VariableHandle, Updater, Service]
+     ReadField, JdkMethod, Handle, Unreflected, VariableHandle, Updater, AnnotationValue, InheritedToString, Service]
+}
+
+/// Each writes `kept` after it was closed, in code that the JDK calls at a moment that is easy to miss.
+const CALLBACKS: [(&str, &str); 7] = [
+    (
+        "BeneathAPrinter",
+        "var out = new java.io.PrintStream(new java.io.OutputStream() { public void write(int b) { use(); } }); end(); out.print(1);",
+    ),
+    (
+        "Comparator",
+        "var all = new TreeSet<Object>((a, b) -> { use(); return 0; }); end(); all.add(1);",
+    ),
+    (
+        "Cancelled",
+        "var task = new java.util.concurrent.FutureTask<Object>(() -> 1) { protected void done() { use(); } }; end(); task.cancel(true);",
+    ),
+    (
+        "InheritedValue",
+        "new InheritableThreadLocal<Object>() { protected Object childValue(Object o) { use(); return o; } }.set(1); end(); new Thread();",
+    ),
+    (
+        "StackTrace",
+        "end(); new Error() { public Throwable fillInStackTrace() { use(); return this; } };",
+    ),
+    (
+        "UncaughtException",
+        "var error = new Error() { public String getMessage() { use(); return null; } }; end(); throw error;",
+    ),
+    (
+        "Property",
+        "end(); new java.beans.PropertyDescriptor(\"size\", Main.class, null, \"setSize\").getWriteMethod().invoke(new Main(), 1);",
+    ),
+];
+
+fn is_called_back(name: &str) {
+    let code = CALLBACKS.iter().find(|case| case.0 == name).unwrap().1;
+    let project = compiled(&format!(
+        "static final R kept = new R(); static void end() {{ kept.close(); }} static void use() {{ kept.write(); }}
+        public void setSize(int size) {{ use(); }} static void go() throws Throwable {{ {code} }}"
+    ));
+    project.threadcheck("instrument classes --main Main").ok();
+    project.java("classes", "Main").says("broke the protocol Closed").lacks("assumption");
+}
+
+cases! {
+    callbacks, is_called_back, CALLBACKS.map(|case| case.0),
+    [BeneathAPrinter, Comparator, Cancelled, InheritedValue, StackTrace, UncaughtException, Property]
+}
+
+#[test]
+fn a_version_that_inherits_what_another_overrides_is_unknown_code() {
+    let mut project = Project::new();
+    let main = "class Base { void close() {} void write() {} void run() { close(); write(); } }
+        class Versioned extends Base { void run() {} }
+        public class Main { public static void main(String[] a) { new Versioned().run(); } }";
+    project.javac("classes", &[("Closed", CLOSED), ("Main", main)]);
+    project.libraries.push("classes".into());
+    project.javac("newer", &[("Versioned", "class Versioned extends Base {}")]);
+    project.libraries.pop();
+    project
+        .tool("jar", "--create --file app.jar -C classes . --release 11 -C newer Versioned.class")
+        .ok();
+    project.threadcheck("instrument app.jar --main Main").ok().says("any method may run");
+    project.java("app.jar", "Main").ok().says("broke the protocol Closed");
 }
 
 #[test]

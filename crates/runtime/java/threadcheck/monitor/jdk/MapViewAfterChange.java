@@ -22,7 +22,8 @@ final class MapViewAfterChange {
             + " || call(* java.util.NavigableMap+.*KeySet()) || call(Collection+ Map+.sequenced*()))", returning = "c")
     static void viewed(Map<?, ?> m, Collection<?> c) {}
 
-    @AfterReturning(value = "call(* Iterable+.iterator()) && target(c)", returning = "i")
+    @AfterReturning(value = "target(c) && (call(* Iterable+.iterator()) || call(* Collection+.descendingIterator()))",
+            returning = "i")
     static void created(Collection<?> c, Iterator<?> i) {}
 
     @AfterReturning("target(m) && (call(* Map+.put*(..)) || call(* Map+.remove(..)) || call(* Map+.clear())"

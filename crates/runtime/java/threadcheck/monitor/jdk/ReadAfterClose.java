@@ -14,7 +14,7 @@ import threadcheck.monitor.Protocol;
         + "final bad: closed -> bad, read -> bad;")
 final class ReadAfterClose {
     private static final String SOURCE = "(java.io.InputStream+ || Readable+ || java.io.DataInput+"
-            + " || java.nio.channels.ReadableByteChannel+)";
+            + " || java.nio.channels.ReadableByteChannel+ || java.nio.channels.AsynchronousFileChannel+)";
 
     private ReadAfterClose() {}
 

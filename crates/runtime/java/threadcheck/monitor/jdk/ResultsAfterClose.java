@@ -23,6 +23,7 @@ final class ResultsAfterClose {
     static void closed(Statement s) {}
 
     @UnlessExpected(SQLException.class)
-    @Before("(call(* ResultSet+.next()) || call(* ResultSet+.get*(..))) && target(r) && !call(* Object.*(..))")
+    @Before("call(* ResultSet.*(..)) && target(r) && !call(* *.close()) && !call(* *.isClosed())"
+            + " && !call(* java.sql.Wrapper.*(..)) && !call(* Object.*(..))")
     static void read(ResultSet r) {}
 }

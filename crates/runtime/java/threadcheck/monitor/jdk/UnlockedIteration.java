@@ -47,6 +47,6 @@ final class UnlockedIteration {
     static void taken(Collection<?> c, Iterator<?> i) {}
 
     @LacksLock
-    @Before("target(i) && (" + IteratorAfterChange.STEP + ")")
+    @Before("target(i) && (" + IteratorAfterChange.STEP + " || call(* Iterator+.hasNext()))")
     static void used(Iterator<?> i) {}
 }

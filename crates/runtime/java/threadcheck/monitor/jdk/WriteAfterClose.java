@@ -14,12 +14,13 @@ import threadcheck.monitor.Protocol;
         + "final bad: closed -> bad, written -> bad;")
 final class WriteAfterClose {
     private static final String SINK = "(java.io.OutputStream+ || Appendable+ || java.io.DataOutput+"
-            + " || java.nio.channels.WritableByteChannel+)";
+            + " || java.nio.channels.WritableByteChannel+ || java.nio.channels.AsynchronousFileChannel+)";
     static final String WRITE = "target(s) && (call(* " + SINK + ".write*(..)) || call(* " + SINK + ".print*(..))"
             + " || call(* " + SINK + ".format(..)) || call(* " + SINK + ".append(..))"
-            + " || call(* java.io.BufferedWriter+.newLine()))";
+            + " || call(* java.io.BufferedWriter+.newLine()) || call(* java.nio.channels.FileChannel+.transferFrom(..)))";
     static final String FILE_OR_CHANNEL =
-            "target(java.io.RandomAccessFile) || target(java.nio.channels.spi.AbstractInterruptibleChannel)";
+            "target(java.io.RandomAccessFile) || target(java.nio.channels.spi.AbstractInterruptibleChannel)"
+            + " || target(java.nio.channels.AsynchronousFileChannel)";
     /** By their documentation, the three that are left out work on after {@code close}. */
     static final String CLOSE = "call(* AutoCloseable+.close()) && (target(java.io.OutputStream)"
             + " || target(java.io.Writer) || " + FILE_OR_CHANNEL + ")"
