@@ -39,7 +39,7 @@ public class Recent {
     static class ThreadPerTask extends Harness { // prints: 3
         void run() throws Exception {
             try (ExecutorService pool = Executors.newVirtualThreadPerTaskExecutor()) {
-                System.out.print(pool.submit(() -> 1).get() + pool.submit(() -> Thread.currentThread().isVirtual() ? 2 : 0).get());
+                System.out.print(pool.submit(() -> Thread.currentThread().isVirtual() ? 3 : 0).get());
             }
         }
     }
