@@ -1,4 +1,4 @@
-//! Compiles `java/`, `module/`, `agent/` and `scheduler/`, and packs them as reproducible jars.
+//! Compiles `java/`, `module/`, `agent/`, `scheduler/` and `plugins/`, and packs them as reproducible jars.
 
 use anyhow::{Context, Result, ensure};
 use std::ffi::OsString;
@@ -25,7 +25,7 @@ DynamicImport-Package: org.junit.jupiter.api,
 fn main() -> Result<()> {
     let out = PathBuf::from(env::var_os("OUT_DIR").context("OUT_DIR is not set")?);
     println!("cargo::rerun-if-changed=stubs");
-    for sources in ["agent", "java", "module", "scheduler"] {
+    for sources in ["agent", "java", "module", "plugins", "scheduler"] {
         println!("cargo::rerun-if-changed={sources}");
     }
     let classes = out.join("classes");
@@ -43,7 +43,60 @@ fn main() -> Result<()> {
     pack(&classes, &out.join("threadcheck-automatic.jar"), &format!("{headers}{AUTOMATIC}"))?;
     add_module_info(&classes, &out.join("modules"))?;
     pack(&classes, &out.join("threadcheck.jar"), &format!("{headers}Multi-Release: true\n"))?;
-    pack(Path::new("java"), &out.join("threadcheck-sources.jar"), "")
+    pack(Path::new("java"), &out.join("threadcheck-sources.jar"), "")?;
+
+    for tool in ["gradle", "maven"] {
+        let sources = format!("plugins/{tool}");
+        compile(&["plugins/common", &sources], &classes)?;
+        let release = format!("version={version}\n");
+        fs::write(classes.join("threadcheck/build/release.properties"), release)?;
+        if tool == "maven" {
+            fs::create_dir_all(classes.join("META-INF/maven"))?;
+            fs::write(classes.join("META-INF/maven/plugin.xml"), plugin_descriptor(&version))?;
+        }
+        pack(&classes, &out.join(format!("{tool}-plugin.jar")), "")?;
+        let copies = out.join(format!("{tool}-sources"));
+        _ = fs::remove_dir_all(&copies);
+        for folder in ["plugins/common", &sources].map(Path::new) {
+            files(folder)?.iter().try_for_each(|file| copy(folder, file, &copies))?;
+        }
+        pack(&copies, &out.join(format!("{tool}-plugin-sources.jar")), "")?;
+    }
+    Ok(())
+}
+
+/// What Maven reads of the plugin's goals.
+fn plugin_descriptor(version: &str) -> String {
+    let goals = [
+        ("instrument", "process-classes", "compile", "Writes a copy of the classes with checks"),
+        ("verify", "verify", "compile", "Proves threading rules and contracts"),
+        ("deps", "process-classes", "compile", "Checks which packages depend on which"),
+        ("explore", "test", "test", "Runs tests under every schedule that can differ"),
+    ];
+    let mojos = goals.map(|(goal, phase, scope, description)| {
+        let mojo = include_str!("plugins/mojo.xml").replace("GOAL", goal).replace("PHASE", phase);
+        mojo.replace("SCOPE", scope).replace("DESCRIPTION", description)
+    });
+    format!(
+        "<plugin>
+  <name>threadcheck</name>
+  <groupId>threadcheck</groupId>
+  <artifactId>threadcheck-maven-plugin</artifactId>
+  <version>{version}</version>
+  <goalPrefix>threadcheck</goalPrefix>
+  <inheritedByDefault>true</inheritedByDefault>
+  <mojos>\n{}  </mojos>
+</plugin>\n",
+        mojos.concat()
+    )
+}
+
+/// Copies a file from under one folder to the same place under another.
+fn copy(from: &Path, file: &Path, to: &Path) -> Result<()> {
+    let target = to.join(file.strip_prefix(from)?);
+    fs::create_dir_all(target.parent().context("a file has no folder")?)?;
+    fs::copy(file, target)?;
+    Ok(())
 }
 
 fn javac(add_arguments: impl FnOnce(&mut Command)) -> Result<()> {
@@ -82,17 +135,20 @@ fn compile(folders: &[&str], classes: &Path) -> Result<()> {
     if classes.exists() {
         fs::remove_dir_all(classes)?;
     }
-    let all = folders.iter().map(|folder| files(Path::new(folder))).collect::<Result<Vec<_>>>()?;
-    let (java, resources): (Vec<_>, Vec<_>) =
-        all.concat().into_iter().partition(|file| file.extension().is_some_and(|e| e == "java"));
+    let mut java = Vec::new();
+    for folder in folders.iter().map(Path::new) {
+        for file in files(folder)? {
+            if file.extension().is_some_and(|ending| ending == "java") {
+                java.push(file);
+            } else {
+                copy(folder, &file, classes)?;
+            }
+        }
+    }
     javac(|javac| {
         javac.args(["--release", "8", "-g", "-parameters", "-implicit:none"]);
         javac.args(["-classpath", "stubs", "-d"]).arg(classes).args(java);
-    })?;
-    for file in resources {
-        fs::copy(&file, classes.join(PathBuf::from_iter(file.components().skip(1))))?;
-    }
-    Ok(())
+    })
 }
 
 fn files(root: &Path) -> Result<Vec<PathBuf>> {

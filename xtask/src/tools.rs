@@ -105,11 +105,18 @@ impl Jdk {
 
 /// Maven, with its local repository under `target/`.
 pub fn maven() -> Result<Command> {
+    maven_in(&maven_repository())
+}
+
+/// The same, with this local repository. Its own JVM is too short-lived to gain by a second JIT.
+pub fn maven_in(repository: &Path) -> Result<Command> {
     let mut command = Command::new(tool("mvn")?);
+    let options = std::env::var("MAVEN_OPTS").unwrap_or_default();
     command
         .env("JAVA_HOME", Jdk::own()?.0)
+        .env("MAVEN_OPTS", format!("{options} -XX:TieredStopAtLevel=1"))
         .arg("--batch-mode")
-        .arg(format!("-Dmaven.repo.local={}", maven_repository().display()));
+        .arg(format!("-Dmaven.repo.local={}", repository.display()));
     Ok(command)
 }
 
@@ -123,7 +130,7 @@ pub fn gradle() -> Result<Command> {
     command
         .env("JAVA_HOME", Jdk::own()?.0)
         .env("GRADLE_USER_HOME", target("gradle"))
-        .arg("--console=plain");
+        .args(["--console=plain", "-Dorg.gradle.daemon.idletimeout=20000"]);
     Ok(command)
 }
 

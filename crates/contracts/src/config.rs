@@ -3,6 +3,7 @@
 use crate::{AllowedMethod, Detector};
 use serde::Deserialize;
 use std::collections::BTreeMap;
+use std::num::NonZero;
 use std::path::{Path, PathBuf};
 use threadcheck_reader::Diagnostic;
 use threadcheck_reader::input::{parse_toml, read_text};
@@ -25,6 +26,7 @@ pub struct Config {
     /// Another command's table.
     #[serde(rename = "deps")]
     _deps: serde::de::IgnoredAny,
+    pub build: BuildSettings,
     pub classpath: Vec<PathBuf>,
     pub contracts: Vec<PathBuf>,
     pub presets: Vec<String>,
@@ -55,6 +57,53 @@ pub struct Config {
     pub(crate) initialisers: Vec<String>,
     /// Methods whose new objects are not shared until they return.
     pub(crate) factories: Vec<String>,
+}
+
+/// What the Maven and Gradle plugins do.
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+pub struct BuildSettings {
+    pub report: ReportFormat,
+    pub allow_unknown: bool,
+    /// The tests that the plugins' `explore` runs, as `CLASS` or `CLASS#METHOD`.
+    pub explore: Vec<String>,
+    pub explore_seconds: Option<NonZero<u32>>,
+}
+
+#[derive(Clone, Copy, Default, Deserialize)]
+#[serde(try_from = "String")]
+pub enum ReportFormat {
+    #[default]
+    Html,
+    Json,
+    Junit,
+    Sarif,
+}
+
+impl TryFrom<String> for ReportFormat {
+    type Error = String;
+
+    fn try_from(written: String) -> Result<Self, String> {
+        match &*written.trim().to_ascii_lowercase() {
+            "html" => Ok(Self::Html),
+            "json" => Ok(Self::Json),
+            "junit" => Ok(Self::Junit),
+            "sarif" => Ok(Self::Sarif),
+            _ => Err(format!("`{written}` is no format: write html, json, junit or sarif")),
+        }
+    }
+}
+
+impl ReportFormat {
+    /// That of a file's name.
+    pub fn ending(self) -> &'static str {
+        match self {
+            Self::Html => "html",
+            Self::Json => "json",
+            Self::Junit => "xml",
+            Self::Sarif => "sarif",
+        }
+    }
 }
 
 #[derive(Clone, Deserialize)]

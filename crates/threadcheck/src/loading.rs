@@ -3,7 +3,7 @@
 use crate::inputs::Sources;
 use crate::job::Job;
 use clap::Args;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use threadcheck_contracts::Detector;
 use threadcheck_engine::{self as engine, Agent, Pipeline, Stop};
 use threadcheck_reader::Diagnostic;
@@ -32,6 +32,12 @@ pub(crate) fn absolute(path: &Path) -> Result<String, Diagnostic> {
         Diagnostic::error("a JVM cannot be given this path, as it is no Unicode text")
             .at(path.display())
     })
+}
+
+/// That of the running binary.
+pub(crate) fn own_file() -> Result<PathBuf, Diagnostic> {
+    std::env::current_exe()
+        .map_err(|why| Diagnostic::error(format!("cannot find this program's own file: {why}")))
 }
 
 impl Loading {
@@ -67,9 +73,7 @@ pub(crate) fn server_command(
     sources: &engine::Sources,
     job: &Job,
 ) -> Result<Vec<String>, Diagnostic> {
-    let binary = std::env::current_exe()
-        .map_err(|why| Diagnostic::error(format!("cannot find this program's own file: {why}")))?;
-    let mut server = vec![absolute(&binary)?, "serve".into()];
+    let mut server = vec![absolute(&own_file()?)?, "serve".into()];
     if let Some(file) = job.configuration() {
         server.push(format!("--config={}", absolute(file)?));
     }

@@ -11,8 +11,8 @@ mod monitoring;
 
 use clap::{CommandFactory, Parser, Subcommand};
 use commands::{
-    agent, alias, completions, deps, dump, explore, instrument, report, run, runtime, serve, strip,
-    verify,
+    agent, alias, build, completions, deps, dump, explore, instrument, report, run, runtime, serve,
+    strip, verify,
 };
 use console::{Console, Format, Status};
 use job::Job;
@@ -70,6 +70,8 @@ enum Command {
     Completions(completions::Arguments),
     #[command(hide = true)]
     Serve(serve::Arguments),
+    #[command(hide = true)]
+    Build(build::Arguments),
 }
 
 fn main() -> ExitCode {
@@ -88,6 +90,7 @@ fn main() -> ExitCode {
         }
         Command::Agent(arguments) => agent::run(&arguments, &job),
         Command::Serve(arguments) => serve::run(&arguments),
+        Command::Build(arguments) => build::run(&arguments, &job),
         Command::Alias(arguments) => alias::run(&arguments, &job),
         Command::Runtime(arguments) => runtime::run(&arguments, &job),
         Command::Instrument(arguments) => instrument::run(&arguments, &job),

@@ -35,61 +35,14 @@
   <build>
     <plugins>
       <plugin>
-        <artifactId>maven-surefire-plugin</artifactId>
-        <version>3.5.6</version>
-        <executions>
-          <execution>
-            <id>default-test</id>
-            <configuration>
-              <classesDirectory>${project.build.directory}/threadcheck/classes</classesDirectory>
-              <systemPropertyVariables>
-                <threadcheck.log>${project.build.directory}/threadcheck/log.jsonl</threadcheck.log>
-                <junit.jupiter.extensions.autodetection.enabled>true</junit.jupiter.extensions.autodetection.enabled>
-              </systemPropertyVariables>
-            </configuration>
-          </execution>
-        </executions>
+        <groupId>threadcheck</groupId>
+        <artifactId>threadcheck-maven-plugin</artifactId>
+        <version>0.1.0</version>
+        <extensions>true</extensions>
       </plugin>
       <plugin>
-        <groupId>org.codehaus.mojo</groupId>
-        <artifactId>exec-maven-plugin</artifactId>
-        <version>3.6.4</version>
-        <executions>
-          <execution>
-            <id>threadcheck</id>
-            <phase>process-test-classes</phase>
-            <goals><goal>exec</goal></goals>
-            <configuration>
-              <skip>${skipTests}</skip>
-              <executable>threadcheck</executable>
-              <classpathScope>compile</classpathScope>
-              <arguments>
-                <argument>instrument</argument>
-                <argument>${project.build.outputDirectory}</argument>
-                <argument>--allow-missing</argument>
-                <argument>--output=${project.build.directory}/threadcheck/classes</argument>
-                <argument>--empty-log=${project.build.directory}/threadcheck/log.jsonl</argument>
-                <argument>--classpath</argument>
-                <classpath/>
-              </arguments>
-            </configuration>
-          </execution>
-          <execution>
-            <id>threadcheck-report</id>
-            <phase>test</phase>
-            <goals><goal>exec</goal></goals>
-            <configuration>
-              <skip>${skipTests}</skip>
-              <executable>threadcheck</executable>
-              <arguments>
-                <argument>report</argument>
-                <argument>${project.build.directory}/threadcheck/log.jsonl</argument>
-                <argument>--test-results=${project.build.directory}/surefire-reports</argument>
-                <argument>--accept-taken</argument>
-              </arguments>
-            </configuration>
-          </execution>
-        </executions>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <version>3.5.6</version>
       </plugin>
     </plugins>
   </build>
@@ -105,6 +58,25 @@
             <version>0.8.16</version>
             <executions>
               <execution><goals><goal>prepare-agent</goal></goals></execution>
+              <execution><id>report</id><phase>test</phase><goals><goal>report</goal></goals></execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <profile>
+      <id>integration</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <configuration><argLine>@{argLine} -Down=1</argLine></configuration>
+          </plugin>
+          <plugin>
+            <artifactId>maven-failsafe-plugin</artifactId>
+            <version>3.5.6</version>
+            <executions>
+              <execution><goals><goal>integration-test</goal><goal>verify</goal></goals></execution>
             </executions>
           </plugin>
         </plugins>

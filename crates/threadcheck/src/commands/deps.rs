@@ -32,6 +32,9 @@ pub(crate) struct Arguments {
     /// Print every class that each class depends on, and judge nothing
     #[arg(long, group = "instead", conflicts_with = "Findings")]
     list: bool,
+    /// For the plugins: the inputs are one module of several, which the rules need not cover
+    #[arg(long, hide = true)]
+    of_module: bool,
     #[command(flatten)]
     findings: Findings,
 }
@@ -63,6 +66,10 @@ pub(crate) fn run(arguments: &Arguments, job: &Job) -> Result<Status, Stop> {
         job.staging.protect(Role::Configuration, existing);
     }
     let program = job.open(&arguments.inputs, Classpath::default())?;
+    if arguments.of_module && !rules.judge_any_of(&program) {
+        job.stop_on_errors()?;
+        return job.succeed_with("", "`for-packages` matches no package of this module");
+    }
     let graph = Graph::read(&program, &rules, list)?;
     job.stop_on_errors()?;
     if judges {

@@ -2,6 +2,7 @@
 
 pub(crate) mod agent;
 pub(crate) mod alias;
+pub(crate) mod build;
 pub(crate) mod completions;
 pub(crate) mod deps;
 pub(crate) mod dump;

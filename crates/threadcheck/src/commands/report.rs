@@ -8,7 +8,7 @@ use threadcheck_contracts::Planner;
 use threadcheck_engine::{Stop, distinct, runtime};
 use threadcheck_reader::input::LEDGER;
 use threadcheck_reader::{Classpath, Diagnostic, Diagnostics, Program};
-use threadcheck_report::{Expectation, Logs, Reading};
+use threadcheck_report::{Expectation, Logs, Reading, count};
 use threadcheck_writer::Role;
 
 /// Merge violation logs, and exit with 1 if they hold any
@@ -34,6 +34,9 @@ pub(crate) struct Arguments {
     /// The folder of a build's test results; if none is newer than the logs, no test ran and it passes
     #[arg(long, value_name = "DIR")]
     test_results: Option<PathBuf>,
+    /// For the plugins: the agent has written the logs, as under `run`
+    #[arg(long, hide = true)]
+    of_agent: bool,
     #[command(flatten)]
     findings: Findings,
 }
@@ -54,6 +57,7 @@ pub(crate) fn run(arguments: &Arguments, job: &Job) -> Result<Status, Stop> {
         .then(|| job.open(&arguments.classes, Classpath::default()))
         .transpose()?;
     let expectation = match (&classes, &arguments.test_results) {
+        _ if arguments.of_agent => Expectation::Agent,
         (_, Some(results)) if logs.are_untouched() && !has_newer_file(results, &arguments.logs) => {
             Expectation::NoTests
         }
@@ -78,7 +82,10 @@ pub(crate) fn run(arguments: &Arguments, job: &Job) -> Result<Status, Stop> {
     if expectation == Expectation::NoTests {
         baseline.keep_all();
     }
-    let report = logs.report(&mut baseline, reading);
+    let mut report = logs.report(&mut baseline, reading);
+    if arguments.of_agent {
+        report.summary += &format!("; {} checked", count(logs.checked_jvms(), "JVM"));
+    }
     arguments.findings.publish(report, &baseline, job)
 }
 

@@ -3,10 +3,11 @@ use crate::job::Job;
 use clap::{ArgGroup, Args};
 use std::path::PathBuf;
 use threadcheck_engine::Stop;
-use threadcheck_runtime::{AUTOMATIC_JAR, JAR, POM, SOURCES_JAR, VERSION};
+use threadcheck_reader::input::unreadable;
+use threadcheck_runtime::{JAR, VERSION, platform, repository};
 use threadcheck_writer::Kind;
 
-/// Write the jar of annotations and run-time library
+/// Write the jar of annotations and run-time library, or a Maven repository with the plugins
 #[derive(Args)]
 #[command(group = ArgGroup::new("to").required(true).multiple(true), after_help = "\
 Examples:
@@ -16,7 +17,7 @@ pub(crate) struct Arguments {
     /// The jar to write
     #[arg(short, long, value_name = "FILE", group = "to")]
     output: Option<PathBuf>,
-    /// Install it as threadcheck:threadcheck in this Maven repository, with its POM and sources
+    /// Put that jar, the Maven and Gradle plugins and this binary into this Maven repository
     #[arg(long, value_name = "DIR", group = "to")]
     maven_repo: Option<PathBuf>,
 }
@@ -29,20 +30,20 @@ pub(crate) fn run(arguments: &Arguments, job: &Job) -> Result<Status, Stop> {
         staging.write(jar, JAR)?;
         done.push(format!("wrote {}", jar.display()));
     }
-    if let Some(repository) = &arguments.maven_repo {
-        let folder = repository.join("threadcheck").join("threadcheck").join(VERSION);
-        for (ending, kind, bytes) in [
-            (".jar", Kind::Archive, AUTOMATIC_JAR),
-            ("-sources.jar", Kind::Archive, SOURCES_JAR),
-            (".pom", Kind::Other, POM.as_bytes()),
-        ] {
-            let file = folder.join(format!("threadcheck-{VERSION}{ending}"));
-            staging.claim(&file, kind)?;
-            staging.write(&file, bytes)?;
+    if let Some(folder) = &arguments.maven_repo {
+        let binary = crate::loading::own_file()?;
+        let bytes =
+            std::fs::read(&binary).map_err(|why| unreadable(binary.display(), &why.into()))?;
+        for (path, bytes) in repository(&bytes) {
+            let file = folder.join(&path);
+            staging
+                .claim(&file, if path.ends_with(".jar") { Kind::Archive } else { Kind::Other })?;
+            staging.write(&file, &bytes)?;
         }
         done.push(format!(
-            "installed threadcheck:threadcheck:{VERSION} in {}",
-            repository.display()
+            "installed threadcheck:threadcheck:{VERSION}, the plugins and the binary for {} in {}",
+            platform(),
+            folder.display()
         ));
     }
     job.commit()?;

@@ -1,4 +1,4 @@
-//! The example project, built by the real Maven and Gradle.
+//! The example project with the recipes that run `instrument`, built by the real Maven and Gradle.
 
 use crate::project::{Project, Ran, jars, testdata};
 
@@ -11,6 +11,10 @@ const REPORT: &str = "app.Shop.lambda$restore$0() (Shop.java:11) broke @OnOwnerT
 fn shop() -> Project {
     let project = Project::new();
     project.copy_in(&testdata("examples/shop"), "my shop");
+    for file in ["build.gradle", "model/build.gradle.kts"] {
+        std::fs::remove_file(project.path("my shop").join(file)).unwrap();
+    }
+    project.copy_in(&testdata("examples/shop-exec"), "my shop");
     project.run(project.command().args(["runtime", "--maven-repo"]).arg(maven_repository())).ok();
     project
 }
@@ -25,19 +29,19 @@ fn report(project: &Project, log: &str) -> Ran {
     project.run(project.command().arg("report").arg(format!("my shop/app/{log}")))
 }
 
-fn fix_the_bug(project: &Project) {
+pub(crate) fn fix_the_bug(project: &Project) {
     let shop = "my shop/app/src/main/java/app/Shop.java";
     project.write(shop, project.text(shop).replace("\"loader\"", "\"owner\""));
 }
 
-fn add_a_forbidden_dependency(project: &Project) {
+pub(crate) fn add_a_forbidden_dependency(project: &Project) {
     project.write(
         "my shop/app/src/main/java/app/Window.java",
         "package app; class Window { javax.swing.JLabel title; }",
     );
 }
 
-fn assert_free_of_checks(project: &Project, jar: &str) {
+pub(crate) fn assert_free_of_checks(project: &Project, jar: &str) {
     let entries = xtask::unzip(&project.path(jar)).unwrap();
     assert!(entries.iter().any(|(name, _)| name == "app/Shop.class"));
     // Maven packs the POM, which names threadcheck.
@@ -77,6 +81,7 @@ fn maven_fails_on_a_background_violation_and_ships_no_checks() {
 }
 
 #[test]
+#[ignore = "long"]
 fn maven_fails_for_junit_4_too_and_runs_no_stale_classes() {
     let project = shop();
     let pom = project.text("my shop/pom.xml").replace("org.junit.jupiter<", "junit<");
@@ -101,6 +106,7 @@ fn maven_fails_for_junit_4_too_and_runs_no_stale_classes() {
 }
 
 #[test]
+#[ignore = "long"]
 fn maven_leaves_the_verdict_to_a_baseline_on_any_junit_5() {
     let project = shop();
     let pom = project.text("my shop/pom.xml").replace("5.14.5", "5.11.4");
@@ -114,6 +120,7 @@ fn maven_leaves_the_verdict_to_a_baseline_on_any_junit_5() {
 }
 
 #[test]
+#[ignore = "long"]
 fn maven_passes_when_the_tests_reach_no_check() {
     let project = shop();
     project.write(
@@ -124,6 +131,7 @@ fn maven_passes_when_the_tests_reach_no_check() {
 }
 
 #[test]
+#[ignore = "long"]
 fn gradle_does_too_and_keeps_its_up_to_date_check_and_cache() {
     let project = shop();
     project.write(
@@ -133,13 +141,7 @@ fn gradle_does_too_and_keeps_its_up_to_date_check_and_cache() {
     let run = |tasks: &str| {
         let mut gradle = gradle().unwrap();
         gradle.arg(format!("-Dmaven.repo.local={}", maven_repository().display()));
-        build(
-            &project,
-            gradle,
-            &format!(
-                "--build-cache --configuration-cache -Dorg.gradle.daemon.idletimeout=20000 {tasks}"
-            ),
-        )
+        build(&project, gradle, &format!("--build-cache --configuration-cache {tasks}"))
     };
     run("build").exits(1).says(REPORT).says("2 tests completed, 1 failed");
     report(&project, "build/threadcheck/test.jsonl").exits(1).says("1 violation at 1 site");
@@ -178,39 +180,48 @@ fn gradle_does_too_and_keeps_its_up_to_date_check_and_cache() {
     run("packageRules").exits(1).says("javax.swing.JLabel, as its type");
 }
 
-#[test]
-fn spring_boot_jars_and_wars_start_with_a_check_on_every_method() {
+fn boot_starts_with_a_check_on_every_method(kind: &str) -> Project {
     let project = Project::new().with_every_method();
     project.copy_in(&testdata("boot"), "");
-    for kind in ["jar", "war"] {
-        project
-            .run(maven().unwrap().args([
-                "--quiet",
-                "package",
-                "-Dmaven.test.skip",
-                &format!("-Dkind={kind}"),
-            ]))
-            .ok();
-        project
-            .threadcheck(&format!(
-                "instrument target/boot-1.{kind} -o checked.{kind} --contracts all.xml"
-            ))
-            .ok();
-        let ran = project
-            .tool("java", &format!("-Xverify:all -XX:TieredStopAtLevel=1 -jar checked.{kind}"))
-            .ok()
-            .says("Started whole");
-        ran.says("threadcheck: boot.Application.greet()")
-            .says("threadcheck: org.springframework.util.StringUtils.capitalize");
-        let start = format!("java -Xverify:all -XX:TieredStopAtLevel=1 -jar target/boot-1.{kind}");
-        project
-            .threadcheck(&format!("run --contracts all.xml -- {start}"))
-            .exits(1)
-            .says("Started whole")
-            .says("boot.Application.greet()")
-            .says("org.springframework.util.StringUtils.capitalize");
-        assert!(project.read(format!("checked.{kind}")).starts_with(b"#!/bin/bash"));
-    }
+    project
+        .run(maven().unwrap().args([
+            "--quiet",
+            "package",
+            "-Dmaven.test.skip",
+            &format!("-Dkind={kind}"),
+        ]))
+        .ok();
+    project
+        .threadcheck(&format!(
+            "instrument target/boot-1.{kind} -o checked.{kind} --contracts all.xml"
+        ))
+        .ok();
+    let ran = project
+        .tool("java", &format!("-Xverify:all -XX:TieredStopAtLevel=1 -jar checked.{kind}"))
+        .ok()
+        .says("Started whole");
+    ran.says("threadcheck: boot.Application.greet()")
+        .says("threadcheck: org.springframework.util.StringUtils.capitalize");
+    let start = format!("java -Xverify:all -XX:TieredStopAtLevel=1 -jar target/boot-1.{kind}");
+    project
+        .threadcheck(&format!("run --contracts all.xml -- {start}"))
+        .exits(1)
+        .says("Started whole")
+        .says("boot.Application.greet()")
+        .says("org.springframework.util.StringUtils.capitalize");
+    assert!(project.read(format!("checked.{kind}")).starts_with(b"#!/bin/bash"));
+    project
+}
+
+#[test]
+#[ignore = "long"]
+fn a_spring_boot_war_starts_with_a_check_on_every_method() {
+    boot_starts_with_a_check_on_every_method("war");
+}
+
+#[test]
+fn a_spring_boot_jar_starts_with_a_check_on_every_method_and_can_be_extracted() {
+    let project = boot_starts_with_a_check_on_every_method("jar");
 
     // Spring Boot's tools cannot extract an archive that has a launch script.
     let mut checked = zip::ZipArchive::new(Cursor::new(project.read("checked.jar"))).unwrap();

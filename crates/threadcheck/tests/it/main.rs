@@ -39,6 +39,7 @@ mod packaging;
 mod patterns;
 mod plain_runs;
 mod platforms;
+mod plugins;
 mod programs;
 mod project;
 mod protection;

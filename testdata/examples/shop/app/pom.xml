@@ -19,21 +19,10 @@
   <build>
     <plugins>
       <plugin>
-        <groupId>org.codehaus.mojo</groupId>
-        <artifactId>exec-maven-plugin</artifactId>
+        <groupId>threadcheck</groupId>
+        <artifactId>threadcheck-maven-plugin</artifactId>
         <executions>
-          <execution>
-            <id>deps</id>
-            <phase>process-classes</phase>
-            <goals><goal>exec</goal></goals>
-            <configuration>
-              <executable>threadcheck</executable>
-              <arguments>
-                <argument>deps</argument>
-                <argument>${project.build.outputDirectory}</argument>
-              </arguments>
-            </configuration>
-          </execution>
+          <execution><goals><goal>deps</goal></goals></execution>
         </executions>
       </plugin>
     </plugins>

@@ -10,6 +10,20 @@ import java.util.Vector;
 public final class Guards {
     private static final String PLATFORM_LOADER = "jdk.internal.loader.ClassLoaders$PlatformClassLoader";
 
+    /** Whether a class has its {@code iterator} from the JDK. */
+    private static final class InheritedIterators extends ClassValue<Boolean> {
+        static final InheritedIterators ALL = new InheritedIterators();
+
+        @Override
+        protected Boolean computeValue(Class<?> type) {
+            try {
+                return type.getMethod("iterator").getDeclaringClass().getClassLoader() == null;
+            } catch (NoSuchMethodException | LinkageError unknown) {
+                return false;
+            }
+        }
+    }
+
     private Guards() {}
 
     /** Whether the last argument's being {@code false} is as wanted. */
@@ -29,14 +43,15 @@ public final class Guards {
 
     /** Whether this collection's iterators stop at its current size, and so do not notice a removal. */
     public static boolean endsEarly(Object self) {
-        if (self instanceof ArrayList || self instanceof LinkedList || self instanceof Vector
-                || self instanceof PriorityQueue) {
-            return true;
+        if (!isOfTheJdk(self)) {
+            return (self instanceof ArrayList || self instanceof LinkedList || self instanceof Vector
+                    || self instanceof PriorityQueue) && InheritedIterators.ALL.get(self.getClass());
+        } else if (self.getClass().getName().startsWith("java.util.Collections$Synchronized")) {
+            // The wrapper hands out the iterators of the collection inside it.
+            String iterator = ((Iterable<?>) self).iterator().getClass().getName();
+            return iterator.matches("java\\.util\\.(ArrayList|LinkedList|Vector|AbstractList|PriorityQueue)\\$.*");
         }
-        String name = isOfTheJdk(self) ? self.getClass().getName() : "";
-        return !name.isEmpty() && self instanceof AbstractList
-                || name.startsWith("java.util.Collections$Synchronized")
-                || name.startsWith("java.util.Collections$Checked");
+        return self instanceof AbstractList || self instanceof PriorityQueue;
     }
 
     /** Whether the boot or the platform class loader defined the object's class. */

@@ -1,0 +1,10 @@
+package org.apache.maven.model;
+
+/** Stands in for the build tool's type at compile time, and is not shipped. */
+public abstract class Build {
+    public abstract String getDirectory();
+
+    public abstract String getOutputDirectory();
+
+    public abstract String getTestOutputDirectory();
+}

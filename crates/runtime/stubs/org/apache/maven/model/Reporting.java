@@ -1,0 +1,6 @@
+package org.apache.maven.model;
+
+/** Stands in for the build tool's type at compile time, and is not shipped. */
+public abstract class Reporting {
+    public abstract String getOutputDirectory();
+}

@@ -1,0 +1,6 @@
+package org.gradle.api.plugins;
+
+/** Stands in for the build tool's type at compile time, and is not shipped. */
+public interface ExtraPropertiesExtension {
+    void set(String name, Object value);
+}

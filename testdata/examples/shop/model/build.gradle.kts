@@ -1,0 +1,8 @@
+plugins {
+    `java-library`
+    id("threadcheck")
+}
+
+dependencies {
+    compileOnlyApi("threadcheck:threadcheck:0.1.0")
+}
