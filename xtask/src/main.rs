@@ -2,6 +2,7 @@
 
 mod bench;
 mod demo;
+mod dist;
 mod guards;
 mod install;
 mod test;
@@ -15,13 +16,18 @@ use xtask::generators::Generator;
 
 #[derive(Parser)]
 enum Chore {
-    /// Compile an example, rewrite it, run it, and show a violation
+    /// Show a data race in a program without annotations, and then a broken rule
     Demo,
+    /// Build the files of a release for this platform, in target/dist
+    Dist,
     /// Run the formatter's check, the linters and all tests
     Test {
         /// Accept the current diagnostics and dumps as the expected ones
         #[arg(long)]
         bless: bool,
+        /// Also run the tests that are too slow for every commit
+        #[arg(long)]
+        long: bool,
     },
     /// Measure the rewriter and its checks beside their peers
     Bench {
@@ -69,7 +75,8 @@ fn main() -> Result<()> {
         Chore::Bench { parts } => bench::run(&parts),
         Chore::Floor { job, paths } => bench::floors::run(&job, &paths),
         Chore::Launch { line } => bench::measure::launch(&line),
-        Chore::Test { bless } => test::run(bless),
+        Chore::Test { bless, long } => test::run(bless, long),
+        Chore::Dist => dist::run(),
     }
 }
 
