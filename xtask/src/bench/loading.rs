@@ -74,7 +74,8 @@ impl Bench {
             }
         }
         output(&mut self.here(maven()?, "-f cli test"))?;
-        let plain = self.here(maven()?, "-f cli --offline test");
+        let mut plain = self.here(maven()?, "-f cli --offline test");
+        plain.env_remove("MAVEN_OPTS");
         let [rules, all] = self.checked(&plain);
         let [rules, all, plain] = in_turns([&rules, &all, &plain], 5, || {})?;
         compare("`mvn test` of Commons CLI", rules, "plain", plain);

@@ -9,7 +9,7 @@ use std::process::Command;
 use xtask::jars::{ASPECTJ, fetch};
 use xtask::{class_path, files, output, root, stdout};
 
-const LEVELS: [&str; 4] = ["none", "quick", "orphans", "nop"];
+const LEVELS: [&str; 4] = ["none", "local", "orphans", "nop"];
 
 /// Each one's jar, main class, and the arguments of a run if it is timed.
 const APPLICATIONS: [(&str, &str, &str); 8] = [
@@ -52,6 +52,41 @@ impl Bench {
         fs::write(self.folder.join("big.g"), format!("class Big extends Parser;\n{rules}"))?;
         fs::copy(&jars[1], self.folder.join("antlr.jar"))?;
         fs::copy(&jars[3], self.folder.join("subject.jar"))?;
+        Ok(())
+    }
+
+    /// Each method fills a list of its own, loops over it, and calls two more.
+    fn many_loops(&self) -> Result<()> {
+        for count in [500, 5000] {
+            let method = |n: usize| {
+                let calls = [2 * n + 1, 2 * n + 2].into_iter().filter(|&callee| callee < count);
+                let calls: String = calls.map(|own| format!("K{}.m{own}(); ", own / 10)).collect();
+                format!(
+                    "static void m{n}() {{ List<String> l = new ArrayList<>(); l.add(\"x\"); for (String s : l) s.length(); {calls}}}\n"
+                )
+            };
+            let class = |k: usize| {
+                format!(
+                    "class K{k} {{\n{}}}\n",
+                    String::from_iter((10 * k..10 * k + 10).map(method))
+                )
+            };
+            let main = "class Loops { public static void main(String[] a) { K0.m0(); } }";
+            let classes = String::from_iter((0..count / 10).map(class));
+            fs::write(
+                self.folder.join("Loops.java"),
+                format!("import java.util.*;\n{classes}{main}"),
+            )?;
+            output(&mut self.here(self.jdk.tool("javac"), &format!("-d loops{count} Loops.java")))?;
+            let line = format!(
+                "instrument loops{count} -o checked{count} --preset jdk-protocols --main Loops"
+            );
+            let [cost] = in_turns([&self.here(Command::new(&self.threadcheck), &line)], 3, || {})?;
+            println!(
+                "{count} methods with a loop each: {:.2} s, {:.0} MB",
+                cost.seconds, cost.megabytes
+            );
+        }
         Ok(())
     }
 
@@ -118,15 +153,15 @@ impl Bench {
                 command.arg(class_path([&jar].into_iter().chain(&runtime))?);
                 Ok(self.here(command, &format!("{main} {arguments}")))
             };
-            let [none, quick, orphans, nop, peer] = ["none", "quick", "orphans", "nop", "aspectj"]
+            let [none, local, orphans, nop, peer] = ["none", "local", "orphans", "nop", "aspectj"]
                 .map(|name| run(format!("{name}.jar").into()));
             let clean = || {
                 _ = fs::remove_dir_all(self.folder.join("generated"));
                 _ = fs::create_dir(self.folder.join("generated"));
             };
             let [plain, woven @ .., peer] = in_turns(
-                [&run(jar.clone())?, &none?, &quick?, &orphans?, &nop?, &peer?],
-                5,
+                [&run(jar.clone())?, &none?, &local?, &orphans?, &nop?, &peer?],
+                3,
                 clean,
             )?;
             let ratios =
@@ -137,6 +172,8 @@ impl Bench {
                 peer.seconds / plain.seconds
             );
         }
+
+        self.many_loops()?;
 
         let mut javac = self.here(self.jdk.tool("javac"), "-g -cp threadcheck.jar -d churn");
         output(javac.arg(root().join("testdata/monitors/Churn.java")))?;

@@ -62,7 +62,7 @@ fn pages_with_examples() -> Vec<String> {
 
 cases! {
     examples, |name| run_examples(&page(&file_of(name))), pages_with_examples(),
-    [builds, dependencies, detectors, existing_annotations, explore, jar_without_source, monitors, own_predicate, plugins, rules, run, verify, README]
+    [builds, dependencies, detectors, existing_annotations, explore, jar_without_source, monitors, own_predicate, plugins, recipes, rules, run, verify, README]
 }
 
 #[test]

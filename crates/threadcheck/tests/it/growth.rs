@@ -14,6 +14,7 @@ fn run(case: &Case) -> (Project, Ran) {
 }
 
 #[test]
+#[ignore = "long"]
 fn thousands_of_inner_archives() {
     run(&growth::INNER_ARCHIVES).1.says("3000 checks");
 }

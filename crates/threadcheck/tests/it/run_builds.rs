@@ -44,19 +44,17 @@ fn maven_is_checked_beside_jacoco_and_in_its_own_jvm() {
 #[test]
 fn a_gradle_daemon_gives_checked_tests_and_keeps_nothing_of_ours() {
     let project = untouched();
-    // The heap's size keeps the daemons of other tests apart.
-    let options = |heap: u32| {
-        format!("test -Dorg.gradle.daemon.idletimeout=20000 -Dorg.gradle.jvmargs=-Xmx{heap}m")
-    };
+    // The JIT's level keeps the daemons apart, also from those of other tests.
+    let options = |level: u32| format!("test -Dorg.gradle.jvmargs=-XX:TieredStopAtLevel={level}");
     let plain = |line: &str| project.run(gradle().unwrap().args(line.split_whitespace()));
     let run = |before: &[&str], line: &str| checked(&project, before, &gradle().unwrap(), line);
 
-    run(&[], &options(401)).exits(1).says(TEST);
-    plain(&(options(401) + " --rerun-tasks")).ok().lacks("Starting a Gradle").lacks("threadcheck");
+    run(&[], &options(1)).exits(1).says(TEST);
+    plain(&(options(1) + " --rerun-tasks")).ok().lacks("Starting a Gradle").lacks("threadcheck");
 
-    plain(&options(402)).ok();
-    run(&[], &options(402)).exits(1).says(TEST).lacks("Starting a Gradle");
-    run(&["env"], &options(402)).exits(3).says("up to date");
+    plain(&options(2)).ok();
+    run(&[], &options(2)).exits(1).says(TEST).lacks("Starting a Gradle");
+    run(&["env"], &options(2)).exits(3).says("up to date");
     fix_the_bug(&project);
-    run(&[], &options(402)).ok().says("no violations; 1 JVM checked");
+    run(&[], &options(2)).ok().says("no violations; 1 JVM checked");
 }

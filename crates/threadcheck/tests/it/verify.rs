@@ -21,6 +21,7 @@ fn verify(project: &Project, options: &str) -> Ran {
 
 /// Each `// wrong:` line in place of the code before it is refuted, and no mutant that fails its
 /// driver is proved, while at least half of them are refuted.
+/// Only `cargo xtask test --long` tries more than every third line.
 /// `THREADCHECK_MUTANTS=N` tries so many of each class.
 fn check_example(sources: &[PathBuf]) {
     let mut project = compiled(sources);
@@ -36,7 +37,9 @@ fn check_example(sources: &[PathBuf]) {
     let lines = texts.iter().flat_map(|(name, text)| {
         text.lines().filter_map(move |line| Some((name, line, line.split_once("// wrong: ")?.1)))
     });
-    let (variants, mut files): (Vec<_>, _) = (lines.collect(), Vec::new());
+    let step = if std::env::var_os("THREADCHECK_LONG").is_some() { 1 } else { 3 };
+    let variants = Vec::from_iter(lines.step_by(step));
+    let mut files = Vec::new();
     for (at, (changed, line, wrong)) in variants.iter().enumerate() {
         for (name, text) in &texts {
             let text = if name == *changed { text.replace(line, wrong) } else { text.clone() };
