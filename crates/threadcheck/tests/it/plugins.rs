@@ -144,9 +144,10 @@ fn gradle_does_too_and_keeps_its_up_to_date_check_and_caches() {
     shop.0.write("my shop/more.xml", "<threadcheck/>");
     shop.0.write("my shop/app/src/test/java/app/RaceIT.java", RACE);
     add_a_forbidden_dependency(&shop.0);
-    shop.gradle("--continue threadcheckInstrument threadcheckVerify threadcheckDeps threadcheckExplore -Dthreadcheck.test=app.RaceIT")
+    // A result of one command must not come from the cache for another.
+    shop.gradle("threadcheckVerify").ok().says("proved");
+    shop.gradle("--continue threadcheckInstrument threadcheckDeps threadcheckExplore -Dthreadcheck.test=app.RaceIT")
         .exits(1)
-        .says("proved")
         .says("javax.swing.JLabel, as its type")
         .says("data race");
     assert!(shop.has("model/build/threadcheck/instrument/classes/model/Cart.class"));
