@@ -176,7 +176,7 @@ impl Project {
         arguments.extend([absolute(out.as_ref()), "-cp".into(), class_path]);
         arguments.extend(options.iter().map(|&option| option.into()));
         arguments.extend(files.iter().map(|file| absolute(file.as_ref().as_ref())));
-        if options.iter().any(|option| option.ends_with("path") || *option == "-p") {
+        if options.iter().any(|option| option.ends_with("path") || ["-p", "-cp"].contains(option)) {
             // Such an option has paths that are relative to the project's folder.
             self.run(self.jdk.tool("javac").args(arguments)).ok();
         } else {
