@@ -28,9 +28,12 @@ impl<S: Sink> Walk<'_, '_, S> {
         }
         let Some(attribute) = file.attribute("RuntimeVisibleAnnotations") else { return Ok(()) };
         annotation::visit_attribute(attribute, &mut |encoded| {
+            if encoded.class(&file.pool)? != "kotlin/Metadata" {
+                return Ok(());
+            }
             let annotation = encoded.decode(&file.pool)?;
             // These are the strings of the declarations as Kotlin sees them.
-            let strings = annotation.get("d2").filter(|_| annotation.class == "kotlin/Metadata");
+            let strings = annotation.get("d2");
             for text in strings.into_iter().flat_map(Value::items).filter_map(Value::as_str) {
                 if let Some(class) = text.strip_prefix('L').and_then(|rest| rest.strip_suffix(';'))
                 {

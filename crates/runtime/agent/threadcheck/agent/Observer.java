@@ -37,6 +37,16 @@ abstract class Observer {
         return null;
     }
 
+    /** Whether the result is unknown if a library could not be rewritten in full. */
+    boolean needsEveryLibrary() {
+        return false;
+    }
+
+    /** Whether the transformer must not try out that this loader finds the runtime. */
+    boolean loadsRuntimeLater(ClassLoader source) {
+        return false;
+    }
+
     /** The loader whose classes the server is to read for this one. */
     ClassLoader standIn(ClassLoader source) {
         return source;

@@ -26,6 +26,18 @@ final class Scheduling extends Observer {
         this.setup = setup;
     }
 
+    /** A library that runs unscheduled leaves a gap in the search. */
+    @Override
+    boolean needsEveryLibrary() {
+        return true;
+    }
+
+    /** The runtime gets no hooks if the transformer loads it, and the class path's loader is sure to find it. */
+    @Override
+    boolean loadsRuntimeLater(ClassLoader source) {
+        return source == ClassLoader.getSystemClassLoader();
+    }
+
     @Override
     boolean start() throws IOException {
         try {

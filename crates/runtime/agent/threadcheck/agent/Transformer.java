@@ -225,15 +225,12 @@ public final class Transformer implements ClassFileTransformer {
         }
         if (answer.isOwn) {
             tellOfOwn(answer, request);
-        } else if (observer instanceof Scheduling) {
-            // A library that runs unscheduled leaves a gap in the search.
+        } else if (observer.needsEveryLibrary()) {
             for (String message : answer.unknown) {
                 Loading.unknown(message);
             }
         }
-        // The runtime gets no hooks if it is loaded from in here, and the class path's loader is sure to find it.
-        boolean loadsLater = observer instanceof Scheduling && request.source == ClassLoader.getSystemClassLoader();
-        if (answer.bytes == null || !loadsLater && !findsRuntime(request.source, answer)) {
+        if (answer.bytes == null || !observer.loadsRuntimeLater(request.source) && !findsRuntime(request.source, answer)) {
             return null;
         }
         Loader.Change change = new Loader.Change(request, answer.hasChecks ? answer.bytes : null);

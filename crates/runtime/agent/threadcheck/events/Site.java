@@ -3,6 +3,7 @@ package threadcheck.events;
 import java.lang.ref.WeakReference;
 import threadcheck.runtime.Finding;
 import threadcheck.vm.SiteTable;
+import threadcheck.vm.Supertypes;
 
 /** One place at which a class calls a hook. */
 final class Site {
@@ -69,7 +70,7 @@ final class Site {
             Class<?> start = object != null
                     ? object.getClass()
                     : Class.forName(owner.replace('/', '.'), false, loader.get());
-            target = new Target(this, supertypeNamed(start, declaring.replace('/', '.')));
+            target = new Target(this, Supertypes.named(start, declaring.replace('/', '.')));
         } catch (ClassNotFoundException | LinkageError unresolved) {
             // The instruction itself is about to fail.
             target = new Target(this, null);
@@ -77,16 +78,5 @@ final class Site {
             actor.quiet--;
         }
         return target;
-    }
-
-    private static Class<?> supertypeNamed(Class<?> type, String name) {
-        if (type == null || type.getName().equals(name)) {
-            return type;
-        }
-        Class<?> found = supertypeNamed(type.getSuperclass(), name);
-        for (Class<?> implemented : found == null ? type.getInterfaces() : new Class<?>[0]) {
-            found = found != null ? found : supertypeNamed(implemented, name);
-        }
-        return found;
     }
 }

@@ -2,6 +2,7 @@ package threadcheck.scheduler;
 
 import threadcheck.vm.Memory;
 import threadcheck.vm.SiteTable;
+import threadcheck.vm.Supertypes;
 
 /** One place at which a class calls a hook, with the field or method that it names. */
 final class Site {
@@ -66,7 +67,7 @@ final class Site {
         if (offset < 0) {
             Silence.beginUnscheduled();
             try {
-                Class<?> type = isStatic ? (Class<?>) holder : supertypeNamed(holder.getClass(), declaring);
+                Class<?> type = isStatic ? (Class<?>) holder : Supertypes.named(holder.getClass(), declaring);
                 offset = type == null ? Memory.ABSENT : Memory.offset(type, member);
             } finally {
                 Silence.endUnscheduled();
@@ -85,7 +86,7 @@ final class Site {
         if (target == null || known instanceof FreshLoader && known != loader) {
             Silence.beginUnscheduled();
             try {
-                target = supertypeNamed(Class.forName(owner, false, loader), declaring);
+                target = Supertypes.named(Class.forName(owner, false, loader), declaring);
             } catch (ClassNotFoundException | LinkageError unresolved) {
                 target = null;
             } finally {
@@ -93,16 +94,5 @@ final class Site {
             }
         }
         return target;
-    }
-
-    private static Class<?> supertypeNamed(Class<?> type, String name) {
-        if (type == null || type.getName().equals(name)) {
-            return type;
-        }
-        Class<?> found = supertypeNamed(type.getSuperclass(), name);
-        for (Class<?> implemented : found == null ? type.getInterfaces() : new Class<?>[0]) {
-            found = found != null ? found : supertypeNamed(implemented, name);
-        }
-        return found;
     }
 }
