@@ -26,7 +26,7 @@ impl Planner<'_> {
     }
 
     fn table_by_id(&self, id: NameId, class: &ClassSummary) -> &Table {
-        self.tables.get(&id).unwrap_or_else(|| self.tables.insert(id, self.tabulate(class).into()))
+        self.tables.get(id).unwrap_or_else(|| self.tables.insert(id, self.tabulate(class).into()))
     }
 
     /// The direct supertypes that can have contracts.

@@ -18,7 +18,7 @@ impl Planner<'_> {
     }
 
     fn mark_above(&self, class: NameId, below: &mut Vec<NameId>) -> Mark {
-        if let Some(known) = self.marks.get(&class) {
+        if let Some(known) = self.marks.get(class) {
             return *known;
         }
         if below.contains(&class) || below.len() > limits::HIERARCHY_DEPTH {
@@ -33,7 +33,7 @@ impl Planner<'_> {
         below.push(class);
         let mark = header.map(|header| self.mark_header(header, below)).unwrap_or_default();
         below.pop();
-        *self.marks.insert(class, mark.into())
+        *self.marks.insert(class, mark)
     }
 
     fn refuse_hierarchy(&self, class: NameId) {
@@ -95,7 +95,7 @@ impl Planner<'_> {
             && (header.origin != Origin::Input
                 || self.config.also_at_calls
                 || header.has_native_method
-                || header.has_annotated_field
+                || header.has_annotated_field && is_annotated
                 || mark.has_guards
                 || mark.has_abstract_rules
                 || rules.iter().flat_map(|rule| &rule.members).any(|member| member.is_field));

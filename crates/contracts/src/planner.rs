@@ -10,7 +10,7 @@ use elsa::sync::FrozenMap;
 use std::collections::BTreeMap;
 use std::sync::atomic::AtomicBool;
 use std::sync::{Mutex, OnceLock, PoisonError};
-use threadcheck_reader::{Diagnostic, NameId, Origin, Program};
+use threadcheck_reader::{ByName, Diagnostic, Origin, Program};
 
 /// The class, name and descriptor of a member outside the inputs.
 pub type Callee = (String, String, String);
@@ -25,9 +25,9 @@ pub struct Planner<'p> {
     pub(crate) selection: Selection,
     pub(crate) roles: FrozenMap<String, Box<Role>>,
     pub(crate) declarations: FrozenMap<String, Box<Declaration<'p>>>,
-    pub(crate) marks: FrozenMap<NameId, Box<Mark>>,
+    pub(crate) marks: ByName<Mark>,
     pub(crate) has_cycle: AtomicBool,
-    pub(crate) tables: FrozenMap<NameId, Box<Table>>,
+    pub(crate) tables: ByName<Box<Table>>,
     /// The checks in each class on the class path that was rewritten before.
     pub(crate) inserted: FrozenMap<String, Vec<threadcheck_reader::Inserted>>,
     pub(crate) survey: OnceLock<Survey>,
@@ -46,9 +46,9 @@ impl<'p> Planner<'p> {
             selection: Selection::new(config),
             roles: FrozenMap::new(),
             declarations: FrozenMap::new(),
-            marks: FrozenMap::new(),
+            marks: ByName::default(),
             has_cycle: false.into(),
-            tables: FrozenMap::new(),
+            tables: ByName::default(),
             inserted: FrozenMap::new(),
             survey: OnceLock::new(),
             callees: Mutex::default(),

@@ -49,10 +49,9 @@ impl Planner<'_> {
         for outer in annotations {
             let repeated =
                 outer.get("value").filter(|_| self.role(&outer.class) == Role::Container);
-            let uses = repeated.map_or(vec![outer], |r| {
-                r.items().iter().filter_map(Value::as_annotation).collect()
-            });
-            for annotation in uses {
+            let inner =
+                repeated.into_iter().flat_map(Value::items).filter_map(Value::as_annotation);
+            for annotation in inner.chain(repeated.is_none().then_some(outer)) {
                 match self.role(&annotation.class) {
                     Role::Checker if !scope.is_field() => {
                         let source = Source::Annotation(annotation.class.as_str().into());

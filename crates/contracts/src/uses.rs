@@ -19,9 +19,13 @@ impl<'p> Planner<'p> {
         class: &ClassSummary,
         plan: &mut ClassPlan,
     ) -> Result<()> {
-        for (index, _) in file.pool.members() {
-            let member = file.pool.member(index)?;
-            if self.mark_of(&member.owner).checked_at_uses {
+        // By the pool index of a class. A class file names many members of few classes.
+        let mut is_checked = vec![None; file.pool_count.into()];
+        for (index, owner) in file.pool.members() {
+            let name = file.pool.class(owner)?;
+            let known = &mut is_checked[usize::from(owner)];
+            if *known.get_or_insert_with(|| self.mark_of(&name).checked_at_uses) {
+                let member = file.pool.member(index)?;
                 let checks = if !member.descriptor.starts_with('(') {
                     self.field_use(&member, class, plan)
                 } else if let Some(field) = self.read_by_accessor(&member) {

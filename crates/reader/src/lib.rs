@@ -7,6 +7,7 @@ pub mod annotation;
 pub mod archive;
 mod attribute;
 mod backing;
+mod by_name;
 mod bytes;
 pub mod class;
 mod classpath;
@@ -42,6 +43,7 @@ mod values;
 mod zip64;
 
 pub use backing::zeros;
+pub use by_name::ByName;
 pub use classpath::Classpath;
 pub use diagnostic::{Diagnostic, Diagnostics, Severity};
 pub use generics::Generic;

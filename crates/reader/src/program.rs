@@ -9,10 +9,9 @@ use crate::jdk::Jdk;
 use crate::releases::{self, release_of};
 use crate::resolve::Resolver;
 use crate::{
-    ClassSource, ClassSummary, Classpath, Diagnostic, Diagnostics, Header, Loader, Malformed,
-    NameId, Origin, Result, Supplied, descriptor, limits, undo,
+    ByName, ClassSource, ClassSummary, Classpath, Diagnostic, Diagnostics, Header, Loader,
+    Malformed, NameId, Origin, Result, Supplied, descriptor, limits, undo,
 };
-use elsa::sync::FrozenMap;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use std::borrow::Cow;
@@ -53,8 +52,8 @@ pub struct Program<'d> {
     source: Option<&'d dyn ClassSource>,
     classpath: Classpath,
     jdk: OnceLock<Option<Jdk>>,
-    outside: FrozenMap<NameId, Box<Option<Class>>>,
-    in_jdk: FrozenMap<NameId, Box<Option<Class>>>,
+    outside: ByName<Option<Box<Class>>>,
+    in_jdk: ByName<Option<Box<Class>>>,
 }
 
 impl<'d> Program<'d> {
@@ -103,8 +102,8 @@ impl<'d> Program<'d> {
             source: None,
             classpath,
             jdk: OnceLock::new(),
-            outside: FrozenMap::new(),
-            in_jdk: FrozenMap::new(),
+            outside: ByName::default(),
+            in_jdk: ByName::default(),
         }
     }
 
@@ -274,7 +273,7 @@ impl<'d> Program<'d> {
 
     fn cached<'s>(
         &'s self,
-        cache: &'s FrozenMap<NameId, Box<Option<Class>>>,
+        cache: &'s ByName<Option<Box<Class>>>,
         name: NameId,
         load: fn(&Self, &str) -> Option<Located>,
     ) -> Option<&'s Class> {
@@ -286,7 +285,7 @@ impl<'d> Program<'d> {
             let class = Class { header, item: None, kept: None, loader, summary: OnceLock::new() };
             (class.header.name == name).then_some(class)
         };
-        cache.get(&name).unwrap_or_else(|| cache.insert(name, read().into())).as_ref()
+        cache.get(name).unwrap_or_else(|| cache.insert(name, read().map(Box::new))).as_deref()
     }
 
     fn load_outside_jdk(&self, class: &str) -> Option<Located> {

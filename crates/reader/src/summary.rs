@@ -80,7 +80,8 @@ impl MemberSummary {
     }
 
     pub fn is(&self, name: &str, descriptor: &str) -> bool {
-        self.signature.len() == name.len() + descriptor.len()
+        self.name_length == name.len()
+            && self.signature.len() == name.len() + descriptor.len()
             && self.name() == name
             && self.descriptor() == descriptor
     }

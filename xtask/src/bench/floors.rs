@@ -2,17 +2,46 @@
 
 use super::Bench;
 use super::measure::{Cost, in_turns};
-use anyhow::{Result, bail};
+use anyhow::{Result, anyhow, bail};
+use libdeflater::{CompressionLvl, Compressor};
+use rayon::prelude::*;
 use std::fs::{self, File};
+use std::hint::black_box;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use threadcheck_reader::archive::Archive;
 use xtask::{files, output, unzip};
 
 const ROUNDS: usize = 21;
 
-/// The baselines, which run as a process of their own, on one thread, with the `zip` crate.
+/// The least that a rewrite of a jar takes. It inflates each class once, and deflates those that differ
+/// in `rewritten` again, with threadcheck's library, level and number of threads. It writes nothing.
+fn repack(jar: &Path, rewritten: &Path) -> Result<()> {
+    let open = |path| Archive::open(path).map_err(|why| anyhow!("{why}"));
+    let (jar, rewritten) = (open(jar)?, open(rewritten)?);
+    let pairs = jar.entries.par_iter().zip(&rewritten.entries);
+    pairs.filter(|(old, _)| jar.name(old).ends_with(b".class")).try_for_each_init(
+        || Compressor::new(CompressionLvl::new(1).unwrap_or_default()),
+        |deflater, (old, new)| {
+            let class = jar.contents(old, u64::MAX).map_err(|why| anyhow!("{why}"))?;
+            if old.crc != new.crc {
+                let mut packed = vec![0; deflater.deflate_compress_bound(class.len())];
+                black_box((
+                    libdeflater::crc32(&class),
+                    deflater.deflate_compress(&class, &mut packed)?,
+                ));
+            }
+            Ok(())
+        },
+    )
+}
+
+/// The baselines, each a process of its own. All but `repack` use one thread, and the `zip` crate.
 pub(crate) fn run(job: &str, paths: &[PathBuf]) -> Result<()> {
+    if let ("repack", [jar, rewritten]) = (job, paths) {
+        return repack(jar, rewritten);
+    }
     if let ("twice", [program, arguments @ ..]) = (job, paths) {
         let mut first = Command::new(program).args(arguments).spawn()?;
         output(Command::new(program).args(arguments))?;
@@ -64,6 +93,15 @@ impl Bench {
         self.compare_outputs("out-asm.jar", super::peers::MAY_DIFFER)?;
         compare("ASM", asm, "threadcheck", all);
         compare("threadcheck on one thread", one, "only inflating", inflate);
+        Ok(())
+    }
+
+    pub(super) fn beside_the_floor(&self, jar: &Path, rounds: usize) -> Result<()> {
+        output(&mut self.command(jar, "**", &["-o", "changed.jar"])?)?;
+        let floor = self.floor("repack", &[jar, "changed.jar".as_ref()]);
+        let [ours, floor] =
+            in_turns([&self.instrument(jar, "**", &[])?, &floor], rounds, || self.clean())?;
+        compare("threadcheck", ours, "only inflating and deflating", floor);
         Ok(())
     }
 

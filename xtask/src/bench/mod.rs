@@ -121,6 +121,7 @@ pub(crate) fn run(parts: &[Part]) -> Result<()> {
         println!("\nA check on every method of {}", jar.file_name().unwrap_or_default().display());
         bench.every_method(jar, rounds, percent, wants(Part::Peers))?;
         if wants(part) {
+            bench.beside_the_floor(jar, 2 * rounds + 1)?;
             bench.two_threads(jar, 2 * rounds + 1)?;
             bench.size(jar)?;
             println!("Checks in {package}");
