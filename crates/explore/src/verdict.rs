@@ -103,9 +103,7 @@ impl Verdict {
                 if !self.is_replay {
                     let (file, text) = self.schedule_file(outcome, found, files.len() + 1);
                     let file = folder.join(file);
-                    let path = file.to_string_lossy();
-                    let quoted = shlex::try_quote(&path).unwrap_or_else(|_| path.clone());
-                    finding.details.push(format!("to repeat it: --replay {quoted}"));
+                    finding.details.push(format!("to repeat it: --replay {}", file.display()));
                     finding.data["schedule"] = file.to_string_lossy().into();
                     files.push((file, text));
                 }
