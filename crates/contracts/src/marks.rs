@@ -64,6 +64,10 @@ impl Planner<'_> {
             // A wildcard matches only classes that are being rewritten, which a proxy never is.
             has_abstract_rules: header.flags.any(Flags::ABSTRACT)
                 && (is_annotated || rules.iter().any(|rule| rule.names(name))),
+            has_outside_base: header.supertypes.first().is_some_and(|&base| {
+                self.program.input_item(base).is_none()
+                    && self.program.name(base) != "java/lang/Object"
+            }),
             ..Mark::default()
         };
         for &supertype in &header.supertypes {
@@ -73,6 +77,7 @@ impl Planner<'_> {
             mark.checked_at_uses |= above.checked_at_uses;
             mark.has_guards |= above.has_guards;
             mark.has_abstract_rules |= above.has_abstract_rules;
+            mark.has_outside_base |= above.has_outside_base;
             let name = self.program.name(supertype);
             if header.origin != Origin::Jdk
                 && !name.starts_with("java/")
@@ -98,6 +103,8 @@ impl Planner<'_> {
                 || header.has_annotated_field && is_annotated
                 || mark.has_guards
                 || mark.has_abstract_rules
+                // The base may implement an interface's method, and cannot hold its checks.
+                || mark.has_outside_base && header.supertypes.len() > 1
                 || rules.iter().flat_map(|rule| &rule.members).any(|member| member.is_field));
         mark
     }

@@ -25,6 +25,8 @@ pub(crate) struct Mark {
     pub(crate) has_guards: bool,
     /// It is an interface or abstract class with rules of its own, which an implementation may lack.
     pub(crate) has_abstract_rules: bool,
+    /// It extends a class that is no input, other than `Object`.
+    pub(crate) has_outside_base: bool,
     /// The length of the longest chain of supertypes above the class.
     pub(crate) depth: usize,
 }

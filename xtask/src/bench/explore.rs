@@ -12,14 +12,10 @@ use xtask::{jars, output, root, stdout};
 
 /// On JDK 25, Lincheck 3.7 misses even a lost update.
 pub(super) const JDK: u32 = 17;
-/// Each one's jars, and its main class.
-const APPLICATIONS: [(&[&str], &str); 3] = [
-    (&["org.eclipse.jdt:ecj:3.46.100"], "org.eclipse.jdt.internal.compiler.batch.Main"),
-    (&["com.h2database:h2:2.5.252"], "org.h2.tools.Server"),
-    (
-        &["net.sf.saxon:Saxon-HE:12.5", "org.xmlresolver:xmlresolver:5.2.2"],
-        "net.sf.saxon.Transform",
-    ),
+const APPLICATIONS: [(&str, &str); 3] = [
+    ("org.eclipse.jdt:ecj:3.46.100", "org.eclipse.jdt.internal.compiler.batch.Main"),
+    ("com.h2database:h2:2.5.252", "org.h2.tools.Server"),
+    ("net.sf.saxon:Saxon-HE:12.5", "net.sf.saxon.Transform"),
 ];
 /// Each adds one to those before it.
 const REDUCTIONS: [&str; 4] = [
@@ -142,15 +138,15 @@ impl Bench {
     }
 
     pub(super) fn aliases(&self) -> Result<()> {
-        for (all, main) in APPLICATIONS {
+        for (jar, main) in APPLICATIONS {
             let mut alias =
                 self.here(Command::new(&self.threadcheck), "alias --format json --main");
-            alias.arg(main).args(jars::fetch(all)?);
+            alias.arg(main).args(jars::fetch(&[jar])?);
             let report: Value = serde_json::from_str(&stdout(&mut alias)?)?;
             let [cost] = in_turns([&alias], 3, || {})?;
             println!(
-                "{}: {:.1} s, {:.0} MB; {}",
-                all[0], cost.seconds, cost.megabytes, report["summary"]
+                "{jar}: {:.1} s, {:.0} MB; {}",
+                cost.seconds, cost.megabytes, report["summary"]
             );
         }
         Ok(())

@@ -200,3 +200,17 @@ fn a_package_private_rule_is_inherited_just_where_the_method_is_overridden() {
         .says("b.Opened.run()")
         .lacks("b.Stranger.run()");
 }
+
+#[test]
+fn a_rule_on_an_interface_is_checked_at_calls_of_a_method_that_the_jdk_implements() {
+    let project = Project::new();
+    let source = "interface Key { Object get(); }
+        class Weak extends java.lang.ref.WeakReference<Object> implements Key { Weak() { super(null); } }
+        class Main { public static void main(String[] a) { new Weak().get(); } }";
+    project.javac("classes", &[("Main", source)]);
+    let rule = "<threadcheck><class name='K*'><method name='get'>
+        <predicate type='threadcheck.predicates.OnlyEventThread'/></method></class></threadcheck>";
+    project.write("rule.xml", rule);
+    project.threadcheck("instrument classes --contracts rule.xml").ok();
+    project.java("classes", "Main").says("broke @OnlyEventThread calling Weak.get()");
+}
