@@ -1,4 +1,4 @@
-//! The resolver agrees with the JVM on random hierarchies that span two packages.
+//! Which method a call reaches. The resolver agrees with the JVM on random hierarchies that span two packages.
 
 use crate::project::{Project, jars, testdata};
 use crate::random::{Random, seeds};
