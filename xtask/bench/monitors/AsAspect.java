@@ -49,15 +49,34 @@ public final class AsAspect {
                     .map(state -> all("\\b" + symbol.group(1) + " -> (\\w+)", state).stream().mapToLong(to -> 1L << stateNames.indexOf(to.group(1))).sum())
                     .map(String::valueOf).collect(Collectors.joining(" ")));
             String taken = objects.size() == 1 ? objects.get(0) : "new Object[] {" + String.join(", ", objects) + "}";
-            System.out.printf("%s && !within(Peer) { if (%s) Protocols.event(%s, %d, %s, SITE, ABOUT); }%n",
-                    head(advice), guard(advice), protocol.getSimpleName(), number++, taken);
+            for (String head : heads(advice)) {
+                System.out.printf("%s && !within(Peer) { if (%s) Protocols.event(%s, %d, %s, SITE, ABOUT); }%n",
+                        head, guard(advice, head), protocol.getSimpleName(), number, taken);
+            }
+            number++;
         }
         // Each of these machines starts in its first state, and its last is the final one.
         System.out.printf("static final Object %s = Protocols.tracker(\"%1$s\\n1\\n%d\\n%d%s\");%n",
                 protocol.getSimpleName(), 1 << states.size() - 1, variables.size(), symbols);
     }
 
-    private static String head(Method advice) {
+    /** The operands of the outermost {@code ||}. AspectJ refuses one that binds a parameter in two ways. */
+    private static List<String> alternatives(String pointcut) {
+        List<String> all = new ArrayList<>();
+        int depth = 0;
+        int start = 0;
+        for (int at = 0; at < pointcut.length(); at++) {
+            depth += pointcut.charAt(at) == '(' ? 1 : pointcut.charAt(at) == ')' ? -1 : 0;
+            if (depth == 0 && pointcut.startsWith("||", at)) {
+                all.add(pointcut.substring(start, at));
+                start = at + 2;
+            }
+        }
+        all.add(pointcut.substring(start));
+        return all;
+    }
+
+    private static List<String> heads(Method advice) {
         Before before = advice.getAnnotation(Before.class);
         AfterReturning returning = advice.getAnnotation(AfterReturning.class);
         AfterThrowing throwing = advice.getAnnotation(AfterThrowing.class);
@@ -73,15 +92,16 @@ public final class AsAspect {
             }
         }
         String list = String.join(", ", bound);
-        return before != null ? "before(%s): (%s)".formatted(list, before.value())
-                : returning != null ? "after(%s) returning(%s): (%s)".formatted(list, last, returning.value())
-                : "after(%s) throwing(%s): (%s)".formatted(list, last, throwing.value());
+        String kind = before != null ? "before(%s)".formatted(list)
+                : "after(%s) %s(%s)".formatted(list, returning != null ? "returning" : "throwing", last);
+        String pointcut = before != null ? before.value() : returning != null ? returning.value() : throwing.value();
+        return alternatives(pointcut).stream().map(own -> kind + ": (" + own + ")").toList();
     }
 
     /** The calls of the predicates that the advice's annotations link to. */
-    private static String guard(Method advice) {
+    private static String guard(Method advice, String head) {
         List<String> names = Arrays.stream(advice.getParameters()).map(Parameter::getName).toList();
-        boolean bindsTarget = !names.isEmpty() && head(advice).contains("target(" + names.get(0) + ")");
+        boolean bindsTarget = !names.isEmpty() && head.contains("target(" + names.get(0) + ")");
         List<String> tests = new ArrayList<>(List.of("true"));
         for (Annotation annotation : advice.getAnnotations()) {
             PredicateLink link = annotation.annotationType().getAnnotation(PredicateLink.class);
