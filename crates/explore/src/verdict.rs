@@ -103,7 +103,10 @@ impl Verdict {
                 if !self.is_replay {
                     let (file, text) = self.schedule_file(outcome, found, files.len() + 1);
                     let file = folder.join(file);
-                    finding.details.push(format!("to repeat it: --replay {}", file.display()));
+                    finding.details.push(format!(
+                        "to repeat it: --replay {}",
+                        quoted(&file.to_string_lossy())
+                    ));
                     finding.data["schedule"] = file.to_string_lossy().into();
                     files.push((file, text));
                 }
@@ -237,5 +240,14 @@ impl Verdict {
             }
         };
         text.into()
+    }
+}
+
+/// A path as one word of a command line.
+fn quoted(path: &str) -> String {
+    if cfg!(windows) {
+        format!("\"{path}\"")
+    } else {
+        shlex::try_quote(path).unwrap_or(path.into()).into_owned()
     }
 }

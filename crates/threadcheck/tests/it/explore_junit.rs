@@ -158,13 +158,17 @@ fn the_annotation_explores_a_test_inside_a_run_and_says_how_to_debug_it() {
         .unwrap();
     project.shell(command).exits(1).says("expected: <2> but was: <1>");
 
-    // The replay waits for a debugger, and runs to its failure under that.
+    // The replay waits for a debugger, stops at a breakpoint, and then runs to its failure.
     let port = 20_000 + std::process::id() % 10_000;
     let script = format!(
         "timeout 40 {command} --debug {port} > replay.txt 2>&1 & replay=$!
          until grep -qs ':{port:04X} 0*:0000 0A' /proc/net/tcp /proc/net/tcp6 || ! kill -0 $replay; do sleep 0.2; done
-         {{ sleep 2; echo 'ignore uncaught java.lang.Throwable'; while kill -0 $replay; do echo cont; sleep 1; done; }} |
+         {{ sleep 2; echo 'ignore uncaught java.lang.Throwable'; echo 'stop at AnnotatedTest:16';
+           while kill -0 $replay; do echo cont; sleep 1; done; }} |
              timeout 40 jdb -attach localhost:{port} > jdb.txt 2>&1; wait; cat jdb.txt replay.txt"
     );
-    project.shell(&script).says("Initializing jdb").says("expected: <2> but was: <1>");
+    project
+        .shell(&script)
+        .says("AnnotatedTest.twice(), line=16")
+        .says("expected: <2> but was: <1>");
 }

@@ -21,6 +21,7 @@ import org.junit.jupiter.api.extension.ExtensionContext;
 
 /** One run of {@code threadcheck explore} for the test that JUnit is about to run. */
 final class ExploreCommand {
+    /** Its group is the path, which is quoted already. */
     private static final Pattern SCHEDULE = Pattern.compile("to repeat it: --replay (.+)");
 
     private final Path folder;
@@ -106,10 +107,9 @@ final class ExploreCommand {
         if (!schedule.find()) {
             return "";
         }
-        List<String> words = new ArrayList<>(common);
-        words.addAll(Arrays.asList("--replay", schedule.group(1), "--debug", "5005"));
         return "To step through it, run this and attach a debugger to localhost:5005:" + System.lineSeparator() + "  "
-                + words.stream().map(ExploreCommand::quoted).collect(Collectors.joining(" "));
+                + common.stream().map(ExploreCommand::quoted).collect(Collectors.joining(" "))
+                + " --replay " + schedule.group(1) + " --debug 5005";
     }
 
     private static String quoted(String word) {
