@@ -1,11 +1,10 @@
 // jdk: 8 25
 // warns: how a method reference is serialized
 import static support.Check.*;
+import static support.Trace.*;
 
 import java.io.IOException;
 import java.io.Serializable;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.LongUnaryOperator;
@@ -14,18 +13,6 @@ import threadcheck.monitor.*;
 import threadcheck.predicates.*;
 
 public class Advice {
-    static final List<String> RAN = new ArrayList<>();
-
-    static void ran(Body body, String expected) {
-        try {
-            body.run();
-        } catch (Throwable thrown) {
-            RAN.add("threw " + thrown.getMessage());
-        }
-        equal(String.join(", ", RAN), expected);
-        RAN.clear();
-    }
-
     static class Door {
         final String name;
 

@@ -1,25 +1,12 @@
 // jdk: 8 25
 import static support.Check.*;
+import static support.Trace.*;
 
 import java.lang.annotation.*;
-import java.util.ArrayList;
-import java.util.List;
 import threadcheck.monitor.*;
 import threadcheck.predicates.*;
 
 public class JoinPoints {
-    static final List<String> RAN = new ArrayList<>();
-
-    static void ran(Body body, String expected) {
-        try {
-            body.run();
-        } catch (Throwable thrown) {
-            RAN.add("threw " + thrown.getMessage());
-        }
-        equal(String.join(", ", RAN), expected);
-        RAN.clear();
-    }
-
     @Retention(RetentionPolicy.RUNTIME) @Inherited @interface Secret {}
     @interface Audited {}
 

@@ -58,7 +58,8 @@ impl Bench {
         let class = source.file_stem().unwrap_or_default().to_string_lossy().into_owned();
         let classes = self.folder.join(format!("{class}-{key}"));
         let mut javac = self.here(Jdk::of(JDK)?.tool("javac"), "-g -cp");
-        output(javac.arg(class_path(&libraries)?).arg("-d").arg(&classes).arg(source))?;
+        javac.arg(class_path(&libraries)?).arg("-d").arg(&classes);
+        output(javac.arg(source).arg(inputs("support/Concurrently.java")))?;
         Ok(Program { class, path: [vec![classes], libraries].concat(), argument })
     }
 

@@ -90,8 +90,8 @@ impl Project {
 
     /// Puts `support.*` on the class path, where it is not rewritten.
     pub(crate) fn with_support(mut self) -> Self {
-        let sources =
-            ["Check", "Never", "Spy"].map(|name| testdata(&format!("support/{name}.java")));
+        let sources = ["Check", "Never", "Spy", "Trace"]
+            .map(|name| testdata(&format!("support/{name}.java")));
         self.javac_files("support", &["-g", "-source", "8", "-target", "8"], &sources);
         self.libraries.push("support".into());
         self

@@ -2,6 +2,8 @@
 // fixed: commons-dbcp:commons-dbcp:1.3 commons-pool:commons-pool:1.4
 // report: DBCP-270
 
+import static support.Concurrently.together;
+
 import java.lang.reflect.Proxy;
 import java.sql.Connection;
 import org.apache.commons.dbcp.PoolableConnectionFactory;
@@ -33,34 +35,5 @@ public final class DbcpEvictorDeadlock {
             }
             return null;
         });
-    }
-
-    private interface Task {
-        void run() throws Exception;
-    }
-
-    /** Runs each task in a thread of its own, joins them all and rethrows a failure. */
-    private static void together(Task... tasks) throws InterruptedException {
-        Thread[] threads = new Thread[tasks.length];
-        Throwable[] failures = new Throwable[tasks.length];
-        for (int i = 0; i < tasks.length; i++) {
-            int index = i;
-            threads[i] = new Thread(() -> {
-                try {
-                    tasks[index].run();
-                } catch (Throwable failure) {
-                    failures[index] = failure;
-                }
-            });
-            threads[i].start();
-        }
-        for (Thread thread : threads) {
-            thread.join();
-        }
-        for (Throwable failure : failures) {
-            if (failure != null) {
-                throw new AssertionError(failure);
-            }
-        }
     }
 }

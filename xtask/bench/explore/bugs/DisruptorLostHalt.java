@@ -2,6 +2,8 @@
 // fixed: com.lmax:disruptor:3.4.2
 // report: The fix made BatchEventProcessor.run check for a halt after it clears the alert.
 
+import static support.Concurrently.together;
+
 import com.lmax.disruptor.BatchEventProcessor;
 import com.lmax.disruptor.RingBuffer;
 
@@ -22,34 +24,5 @@ public final class DisruptorLostHalt {
             }
             processor.halt();
         });
-    }
-
-    private interface Task {
-        void run() throws Exception;
-    }
-
-    /** Runs each task in a thread of its own, joins them all and rethrows a failure. */
-    private static void together(Task... tasks) throws InterruptedException {
-        Thread[] threads = new Thread[tasks.length];
-        Throwable[] failures = new Throwable[tasks.length];
-        for (int i = 0; i < tasks.length; i++) {
-            int index = i;
-            threads[i] = new Thread(() -> {
-                try {
-                    tasks[index].run();
-                } catch (Throwable failure) {
-                    failures[index] = failure;
-                }
-            });
-            threads[i].start();
-        }
-        for (Thread thread : threads) {
-            thread.join();
-        }
-        for (Throwable failure : failures) {
-            if (failure != null) {
-                throw new AssertionError(failure);
-            }
-        }
     }
 }

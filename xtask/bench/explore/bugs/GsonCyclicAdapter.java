@@ -2,6 +2,8 @@
 // fixed: com.google.code.gson:gson:2.10.1
 // report: google/gson#1832
 
+import static support.Concurrently.together;
+
 import com.google.gson.Gson;
 
 /**
@@ -32,34 +34,5 @@ public final class GsonCyclicAdapter {
 
     static final class Child {
         Parent parent;
-    }
-
-    private interface Task {
-        void run() throws Exception;
-    }
-
-    /** Runs each task in a thread of its own, joins them all and rethrows a failure. */
-    private static void together(Task... tasks) throws InterruptedException {
-        Thread[] threads = new Thread[tasks.length];
-        Throwable[] failures = new Throwable[tasks.length];
-        for (int i = 0; i < tasks.length; i++) {
-            int index = i;
-            threads[i] = new Thread(() -> {
-                try {
-                    tasks[index].run();
-                } catch (Throwable failure) {
-                    failures[index] = failure;
-                }
-            });
-            threads[i].start();
-        }
-        for (Thread thread : threads) {
-            thread.join();
-        }
-        for (Throwable failure : failures) {
-            if (failure != null) {
-                throw new AssertionError(failure);
-            }
-        }
     }
 }

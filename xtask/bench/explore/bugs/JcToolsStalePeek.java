@@ -2,6 +2,8 @@
 // fixed: org.jctools:jctools-core:3.1.0
 // report: The fix made MpmcArrayQueue.peek check the consumer index again.
 
+import static support.Concurrently.together;
+
 import java.util.Queue;
 import org.jctools.queues.MpmcArrayQueue;
 
@@ -25,34 +27,5 @@ public final class JcToolsStalePeek {
                 throw new AssertionError(head + " was never the head.");
             }
         });
-    }
-
-    private interface Task {
-        void run() throws Exception;
-    }
-
-    /** Runs each task in a thread of its own, joins them all and rethrows a failure. */
-    private static void together(Task... tasks) throws InterruptedException {
-        Thread[] threads = new Thread[tasks.length];
-        Throwable[] failures = new Throwable[tasks.length];
-        for (int i = 0; i < tasks.length; i++) {
-            int index = i;
-            threads[i] = new Thread(() -> {
-                try {
-                    tasks[index].run();
-                } catch (Throwable failure) {
-                    failures[index] = failure;
-                }
-            });
-            threads[i].start();
-        }
-        for (Thread thread : threads) {
-            thread.join();
-        }
-        for (Throwable failure : failures) {
-            if (failure != null) {
-                throw new AssertionError(failure);
-            }
-        }
     }
 }

@@ -2,6 +2,8 @@
 // fixed: commons-lang:commons-lang:2.4
 // report: LANG-334
 
+import static support.Concurrently.together;
+
 import java.util.List;
 import org.apache.commons.lang.enums.Enum;
 import org.apache.commons.lang.enums.EnumUtils;
@@ -100,34 +102,5 @@ public final class LangEnumRegistry {
     @SuppressWarnings("serial")
     private static final class M extends Named {
         static final Enum VALUE = new M();
-    }
-
-    private interface Task {
-        void run() throws Exception;
-    }
-
-    /** Runs each task in a thread of its own, joins them all and rethrows a failure. */
-    private static void together(Task... tasks) throws InterruptedException {
-        Thread[] threads = new Thread[tasks.length];
-        Throwable[] failures = new Throwable[tasks.length];
-        for (int i = 0; i < tasks.length; i++) {
-            int index = i;
-            threads[i] = new Thread(() -> {
-                try {
-                    tasks[index].run();
-                } catch (Throwable failure) {
-                    failures[index] = failure;
-                }
-            });
-            threads[i].start();
-        }
-        for (Thread thread : threads) {
-            thread.join();
-        }
-        for (Throwable failure : failures) {
-            if (failure != null) {
-                throw new AssertionError(failure);
-            }
-        }
     }
 }

@@ -2,6 +2,8 @@
 // fixed: log4j:log4j:1.2.14
 // report: The fix made AsyncAppender.isAttached lock the list of appenders.
 
+import static support.Concurrently.together;
+
 import org.apache.log4j.Appender;
 import org.apache.log4j.AsyncAppender;
 import org.apache.log4j.varia.NullAppender;
@@ -27,35 +29,6 @@ public final class Log4jIsAttached {
             });
         } finally {
             async.close();
-        }
-    }
-
-    private interface Task {
-        void run() throws Exception;
-    }
-
-    /** Runs each task in a thread of its own, joins them all and rethrows a failure. */
-    private static void together(Task... tasks) throws InterruptedException {
-        Thread[] threads = new Thread[tasks.length];
-        Throwable[] failures = new Throwable[tasks.length];
-        for (int i = 0; i < tasks.length; i++) {
-            int index = i;
-            threads[i] = new Thread(() -> {
-                try {
-                    tasks[index].run();
-                } catch (Throwable failure) {
-                    failures[index] = failure;
-                }
-            });
-            threads[i].start();
-        }
-        for (Thread thread : threads) {
-            thread.join();
-        }
-        for (Throwable failure : failures) {
-            if (failure != null) {
-                throw new AssertionError(failure);
-            }
         }
     }
 }

@@ -2,10 +2,13 @@
 // fixed: io.netty:netty-common:4.1.32.Final
 // report: netty/netty#8583
 
+import static support.Concurrently.together;
+
 import io.netty.util.AbstractReferenceCounted;
 import io.netty.util.IllegalReferenceCountException;
 import io.netty.util.ReferenceCounted;
 import java.util.concurrent.atomic.AtomicInteger;
+import support.Concurrently.Action;
 
 /**
  * A failing retain raises the count of a freed object for a moment. A second retain then succeeds,
@@ -16,7 +19,7 @@ public final class NettyResurrection {
 
     public static void main(String[] args) throws Exception {
         Resource resource = new Resource();
-        Task use = () -> {
+        Action use = () -> {
             try {
                 resource.retain();
             } catch (IllegalReferenceCountException freed) {
@@ -41,35 +44,6 @@ public final class NettyResurrection {
         @Override
         public ReferenceCounted touch(Object hint) {
             return this;
-        }
-    }
-
-    private interface Task {
-        void run() throws Exception;
-    }
-
-    /** Runs each task in a thread of its own, joins them all and rethrows a failure. */
-    private static void together(Task... tasks) throws InterruptedException {
-        Thread[] threads = new Thread[tasks.length];
-        Throwable[] failures = new Throwable[tasks.length];
-        for (int i = 0; i < tasks.length; i++) {
-            int index = i;
-            threads[i] = new Thread(() -> {
-                try {
-                    tasks[index].run();
-                } catch (Throwable failure) {
-                    failures[index] = failure;
-                }
-            });
-            threads[i].start();
-        }
-        for (Thread thread : threads) {
-            thread.join();
-        }
-        for (Throwable failure : failures) {
-            if (failure != null) {
-                throw new AssertionError(failure);
-            }
         }
     }
 }

@@ -2,12 +2,15 @@
 // fixed: org.apache.commons:commons-pool2:2.4.3
 // report: POOL-303
 
+import static support.Concurrently.together;
+
 import java.io.IOException;
 import org.apache.commons.pool2.BasePooledObjectFactory;
 import org.apache.commons.pool2.PooledObject;
 import org.apache.commons.pool2.impl.DefaultPooledObject;
 import org.apache.commons.pool2.impl.GenericObjectPool;
 import org.apache.commons.pool2.impl.GenericObjectPoolConfig;
+import support.Concurrently.Action;
 
 /**
  * A borrower that finds the last slot taken by a creation in progress waits forever when that
@@ -21,7 +24,7 @@ public final class PoolFailedCreation {
         config.setJmxEnabled(false);
         GenericObjectPool<Object> pool = new GenericObjectPool<>(new Factory(), config);
         pool.setMaxTotal(1);
-        Task use = () -> {
+        Action use = () -> {
             try {
                 pool.borrowObject();
                 throw new AssertionError("The pool lent an object that was never made.");
@@ -41,35 +44,6 @@ public final class PoolFailedCreation {
         @Override
         public PooledObject<Object> wrap(Object object) {
             return new DefaultPooledObject<>(object);
-        }
-    }
-
-    private interface Task {
-        void run() throws Exception;
-    }
-
-    /** Runs each task in a thread of its own, joins them all and rethrows a failure. */
-    private static void together(Task... tasks) throws InterruptedException {
-        Thread[] threads = new Thread[tasks.length];
-        Throwable[] failures = new Throwable[tasks.length];
-        for (int i = 0; i < tasks.length; i++) {
-            int index = i;
-            threads[i] = new Thread(() -> {
-                try {
-                    tasks[index].run();
-                } catch (Throwable failure) {
-                    failures[index] = failure;
-                }
-            });
-            threads[i].start();
-        }
-        for (Thread thread : threads) {
-            thread.join();
-        }
-        for (Throwable failure : failures) {
-            if (failure != null) {
-                throw new AssertionError(failure);
-            }
         }
     }
 }

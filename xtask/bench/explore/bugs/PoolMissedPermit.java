@@ -2,8 +2,11 @@
 // fixed: commons-pool:commons-pool:1.5.3
 // report: POOL-149
 
+import static support.Concurrently.together;
+
 import org.apache.commons.pool.BasePoolableObjectFactory;
 import org.apache.commons.pool.impl.GenericObjectPool;
+import support.Concurrently.Action;
 
 /**
  * A borrower that is allowed to create an object just before it starts to wait misses the
@@ -14,7 +17,7 @@ public final class PoolMissedPermit {
 
     public static void main(String[] args) throws Exception {
         GenericObjectPool pool = new GenericObjectPool(new Factory(), 1);
-        Task use = () -> pool.invalidateObject(pool.borrowObject());
+        Action use = () -> pool.invalidateObject(pool.borrowObject());
         together(use, use);
     }
 
@@ -22,35 +25,6 @@ public final class PoolMissedPermit {
         @Override
         public Object makeObject() {
             return new Object();
-        }
-    }
-
-    private interface Task {
-        void run() throws Exception;
-    }
-
-    /** Runs each task in a thread of its own, joins them all and rethrows a failure. */
-    private static void together(Task... tasks) throws InterruptedException {
-        Thread[] threads = new Thread[tasks.length];
-        Throwable[] failures = new Throwable[tasks.length];
-        for (int i = 0; i < tasks.length; i++) {
-            int index = i;
-            threads[i] = new Thread(() -> {
-                try {
-                    tasks[index].run();
-                } catch (Throwable failure) {
-                    failures[index] = failure;
-                }
-            });
-            threads[i].start();
-        }
-        for (Thread thread : threads) {
-            thread.join();
-        }
-        for (Throwable failure : failures) {
-            if (failure != null) {
-                throw new AssertionError(failure);
-            }
         }
     }
 }

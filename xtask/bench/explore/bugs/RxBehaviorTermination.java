@@ -2,6 +2,8 @@
 // fixed: io.reactivex.rxjava2:rxjava:2.0.9 org.reactivestreams:reactive-streams:1.0.4
 // report: ReactiveX/RxJava#5281
 
+import static support.Concurrently.together;
+
 import io.reactivex.observers.TestObserver;
 import io.reactivex.subjects.BehaviorSubject;
 
@@ -17,34 +19,5 @@ public final class RxBehaviorTermination {
         TestObserver<Integer> observer = new TestObserver<>();
         together(subject::onComplete, () -> subject.subscribe(observer));
         observer.assertNoValues().assertNoErrors().assertComplete();
-    }
-
-    private interface Task {
-        void run() throws Exception;
-    }
-
-    /** Runs each task in a thread of its own, joins them all and rethrows a failure. */
-    private static void together(Task... tasks) throws InterruptedException {
-        Thread[] threads = new Thread[tasks.length];
-        Throwable[] failures = new Throwable[tasks.length];
-        for (int i = 0; i < tasks.length; i++) {
-            int index = i;
-            threads[i] = new Thread(() -> {
-                try {
-                    tasks[index].run();
-                } catch (Throwable failure) {
-                    failures[index] = failure;
-                }
-            });
-            threads[i].start();
-        }
-        for (Thread thread : threads) {
-            thread.join();
-        }
-        for (Throwable failure : failures) {
-            if (failure != null) {
-                throw new AssertionError(failure);
-            }
-        }
     }
 }

@@ -1,9 +1,10 @@
 // libraries: org.jetbrains.kotlinx:kotlinx-coroutines-core-jvm:1.11.0 org.jetbrains:annotations:23.0.0 org.jetbrains.kotlin:kotlin-stdlib:2.2.20
+import static support.Concurrently.both;
+import static support.Concurrently.expect;
+
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CancellationException;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.FutureTask;
 import kotlin.Unit;
 import kotlin.coroutines.EmptyCoroutineContext;
 import kotlinx.coroutines.BuildersKt;
@@ -46,43 +47,5 @@ public final class CoroutinesChannel {
     private static Integer receive(Channel<Integer> channel) throws InterruptedException {
         return BuildersKt.<Integer>runBlocking(
                 EmptyCoroutineContext.INSTANCE, (scope, next) -> channel.receive(next));
-    }
-
-    /** Runs the two actions in a thread each, joins the threads and rethrows a failure. */
-    private static void both(Action first, Action second) throws Exception {
-        FutureTask<Void> one = task(first);
-        FutureTask<Void> two = task(second);
-        Thread a = new Thread(one, "first");
-        Thread b = new Thread(two, "second");
-        a.start();
-        b.start();
-        a.join();
-        b.join();
-        try {
-            one.get();
-            two.get();
-        } catch (ExecutionException failure) {
-            if (failure.getCause() instanceof Error) {
-                throw (Error) failure.getCause();
-            }
-            throw (Exception) failure.getCause();
-        }
-    }
-
-    private static FutureTask<Void> task(Action action) {
-        return new FutureTask<>(() -> {
-            action.run();
-            return null;
-        });
-    }
-
-    private static void expect(Object expected, Object actual) {
-        if (!expected.equals(actual)) {
-            throw new AssertionError("expected " + expected + " but got " + actual);
-        }
-    }
-
-    private interface Action {
-        void run() throws Exception;
     }
 }

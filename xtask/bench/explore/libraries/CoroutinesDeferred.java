@@ -1,10 +1,11 @@
 // libraries: org.jetbrains.kotlinx:kotlinx-coroutines-core-jvm:1.11.0 org.jetbrains:annotations:23.0.0 org.jetbrains.kotlin:kotlin-stdlib:2.2.20
+import static support.Concurrently.both;
+import static support.Concurrently.expect;
+
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.FutureTask;
 import kotlin.coroutines.EmptyCoroutineContext;
 import kotlinx.coroutines.BuildersKt;
 import kotlinx.coroutines.CompletableDeferred;
@@ -44,43 +45,5 @@ public final class CoroutinesDeferred {
         }
         return BuildersKt.<String>runBlocking(
                 EmptyCoroutineContext.INSTANCE, (scope, next) -> answer.await(next));
-    }
-
-    /** Runs the two actions in a thread each, joins the threads and rethrows a failure. */
-    private static void both(Action first, Action second) throws Exception {
-        FutureTask<Void> one = task(first);
-        FutureTask<Void> two = task(second);
-        Thread a = new Thread(one, "first");
-        Thread b = new Thread(two, "second");
-        a.start();
-        b.start();
-        a.join();
-        b.join();
-        try {
-            one.get();
-            two.get();
-        } catch (ExecutionException failure) {
-            if (failure.getCause() instanceof Error) {
-                throw (Error) failure.getCause();
-            }
-            throw (Exception) failure.getCause();
-        }
-    }
-
-    private static FutureTask<Void> task(Action action) {
-        return new FutureTask<>(() -> {
-            action.run();
-            return null;
-        });
-    }
-
-    private static void expect(Object expected, Object actual) {
-        if (!expected.equals(actual)) {
-            throw new AssertionError("expected " + expected + " but got " + actual);
-        }
-    }
-
-    private interface Action {
-        void run() throws Exception;
     }
 }

@@ -1,8 +1,10 @@
 // libraries: com.google.guava:guava:33.8.0-jre com.google.guava:failureaccess:1.0.3 org.jspecify:jspecify:1.0.1 com.google.errorprone:error_prone_annotations:2.52.0 com.google.j2objc:j2objc-annotations:3.1
+import static support.Concurrently.both;
+import static support.Concurrently.expect;
+
 import com.google.common.collect.ConcurrentHashMultiset;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.FutureTask;
 import java.util.concurrent.atomic.AtomicInteger;
+import support.Concurrently.Action;
 
 /**
  * Two threads each order two of the three items in a concurrent multiset, and one order must
@@ -29,43 +31,5 @@ public final class GuavaMultisetStock {
         both(order, order);
         expect(1, orders.get());
         expect(1, stock.count("apple"));
-    }
-
-    /** Runs the two actions in a thread each, joins the threads and rethrows a failure. */
-    private static void both(Action first, Action second) throws Exception {
-        FutureTask<Void> one = task(first);
-        FutureTask<Void> two = task(second);
-        Thread a = new Thread(one, "first");
-        Thread b = new Thread(two, "second");
-        a.start();
-        b.start();
-        a.join();
-        b.join();
-        try {
-            one.get();
-            two.get();
-        } catch (ExecutionException failure) {
-            if (failure.getCause() instanceof Error) {
-                throw (Error) failure.getCause();
-            }
-            throw (Exception) failure.getCause();
-        }
-    }
-
-    private static FutureTask<Void> task(Action action) {
-        return new FutureTask<>(() -> {
-            action.run();
-            return null;
-        });
-    }
-
-    private static void expect(Object expected, Object actual) {
-        if (!expected.equals(actual)) {
-            throw new AssertionError("expected " + expected + " but got " + actual);
-        }
-    }
-
-    private interface Action {
-        void run() throws Exception;
     }
 }

@@ -1,4 +1,7 @@
 // libraries: ch.qos.logback:logback-classic:1.6.10 ch.qos.logback:logback-core:1.6.10 org.slf4j:slf4j-api:2.0.19
+import static support.Concurrently.both;
+import static support.Concurrently.expect;
+
 import ch.qos.logback.classic.AsyncAppender;
 import ch.qos.logback.classic.Logger;
 import ch.qos.logback.classic.LoggerContext;
@@ -9,8 +12,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.FutureTask;
 
 /**
  * Two threads log two events each through an asynchronous appender with a short queue, and none may
@@ -55,43 +56,5 @@ public final class LogbackAsyncAppender {
         List<String> logged = new ArrayList<>(messages);
         logged.sort(null);
         expect(List.of("a", "b", "c", "d"), logged);
-    }
-
-    /** Runs the two actions in a thread each, joins the threads and rethrows a failure. */
-    private static void both(Action first, Action second) throws Exception {
-        FutureTask<Void> one = task(first);
-        FutureTask<Void> two = task(second);
-        Thread a = new Thread(one, "first");
-        Thread b = new Thread(two, "second");
-        a.start();
-        b.start();
-        a.join();
-        b.join();
-        try {
-            one.get();
-            two.get();
-        } catch (ExecutionException failure) {
-            if (failure.getCause() instanceof Error) {
-                throw (Error) failure.getCause();
-            }
-            throw (Exception) failure.getCause();
-        }
-    }
-
-    private static FutureTask<Void> task(Action action) {
-        return new FutureTask<>(() -> {
-            action.run();
-            return null;
-        });
-    }
-
-    private static void expect(Object expected, Object actual) {
-        if (!expected.equals(actual)) {
-            throw new AssertionError("expected " + expected + " but got " + actual);
-        }
-    }
-
-    private interface Action {
-        void run() throws Exception;
     }
 }

@@ -1,13 +1,15 @@
 // libraries: org.apache.commons:commons-pool2:2.13.1
+import static support.Concurrently.both;
+import static support.Concurrently.expect;
+
 import java.util.NoSuchElementException;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.FutureTask;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.commons.pool2.BasePooledObjectFactory;
 import org.apache.commons.pool2.PooledObject;
 import org.apache.commons.pool2.impl.DefaultPooledObject;
 import org.apache.commons.pool2.impl.GenericObjectPool;
 import org.apache.commons.pool2.impl.GenericObjectPoolConfig;
+import support.Concurrently.Action;
 
 /**
  * Two threads use a pool of one buffer that does not block, and skip their work if it is exhausted.
@@ -63,43 +65,5 @@ public final class PoolExhausted {
         public PooledObject<StringBuffer> wrap(StringBuffer buffer) {
             return new DefaultPooledObject<>(buffer);
         }
-    }
-
-    /** Runs the two actions in a thread each, joins the threads and rethrows a failure. */
-    private static void both(Action first, Action second) throws Exception {
-        FutureTask<Void> one = task(first);
-        FutureTask<Void> two = task(second);
-        Thread a = new Thread(one, "first");
-        Thread b = new Thread(two, "second");
-        a.start();
-        b.start();
-        a.join();
-        b.join();
-        try {
-            one.get();
-            two.get();
-        } catch (ExecutionException failure) {
-            if (failure.getCause() instanceof Error) {
-                throw (Error) failure.getCause();
-            }
-            throw (Exception) failure.getCause();
-        }
-    }
-
-    private static FutureTask<Void> task(Action action) {
-        return new FutureTask<>(() -> {
-            action.run();
-            return null;
-        });
-    }
-
-    private static void expect(Object expected, Object actual) {
-        if (!expected.equals(actual)) {
-            throw new AssertionError("expected " + expected + " but got " + actual);
-        }
-    }
-
-    private interface Action {
-        void run() throws Exception;
     }
 }

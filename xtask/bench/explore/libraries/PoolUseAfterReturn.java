@@ -1,6 +1,7 @@
 // libraries: org.apache.commons:commons-pool2:2.13.1
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.FutureTask;
+import static support.Concurrently.both;
+import static support.Concurrently.expect;
+
 import org.apache.commons.pool2.BasePooledObjectFactory;
 import org.apache.commons.pool2.PooledObject;
 import org.apache.commons.pool2.impl.DefaultPooledObject;
@@ -55,43 +56,5 @@ public final class PoolUseAfterReturn {
         public PooledObject<StringBuffer> wrap(StringBuffer buffer) {
             return new DefaultPooledObject<>(buffer);
         }
-    }
-
-    /** Runs the two actions in a thread each, joins the threads and rethrows a failure. */
-    private static void both(Action first, Action second) throws Exception {
-        FutureTask<Void> one = task(first);
-        FutureTask<Void> two = task(second);
-        Thread a = new Thread(one, "first");
-        Thread b = new Thread(two, "second");
-        a.start();
-        b.start();
-        a.join();
-        b.join();
-        try {
-            one.get();
-            two.get();
-        } catch (ExecutionException failure) {
-            if (failure.getCause() instanceof Error) {
-                throw (Error) failure.getCause();
-            }
-            throw (Exception) failure.getCause();
-        }
-    }
-
-    private static FutureTask<Void> task(Action action) {
-        return new FutureTask<>(() -> {
-            action.run();
-            return null;
-        });
-    }
-
-    private static void expect(Object expected, Object actual) {
-        if (!expected.equals(actual)) {
-            throw new AssertionError("expected " + expected + " but got " + actual);
-        }
-    }
-
-    private interface Action {
-        void run() throws Exception;
     }
 }
