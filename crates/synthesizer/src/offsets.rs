@@ -21,6 +21,9 @@ pub(crate) struct Layout {
     numbers: Vec<Option<u16>>,
     pub(crate) placed: Vec<Placed>,
     pub(crate) length: usize,
+    old_length: usize,
+    /// How far all instructions move, if they stay together. There are no `numbers` or `placed` then.
+    pub(crate) shift: Option<usize>,
 }
 
 impl Layout {
@@ -31,7 +34,13 @@ impl Layout {
         {
             numbers[offset] = Some(number);
         }
-        Self { numbers, placed: vec![Placed::default(); instructions.len()], length }
+        let placed = vec![Placed::default(); instructions.len()];
+        Self { numbers, placed, length, old_length: length, shift: None }
+    }
+
+    pub(crate) fn shifted(old_length: usize, shift: usize) -> Self {
+        let length = old_length + shift;
+        Self { numbers: Vec::new(), placed: Vec::new(), length, old_length, shift: Some(shift) }
     }
 
     pub(crate) fn index(&self, offset: usize) -> Result<usize> {
@@ -42,19 +51,30 @@ impl Layout {
 
     /// The new offset of a branch target, or of the code's end.
     pub(crate) fn label(&self, offset: usize) -> Result<usize> {
-        Ok(self.placed.get(self.index(offset)?).map_or(self.length, |placed| placed.start))
+        self.moved(offset, |placed| placed.start)
     }
 
     /// The new offset of the instruction itself.
     pub(crate) fn own(&self, offset: usize) -> Result<usize> {
-        Ok(self.placed.get(self.index(offset)?).map_or(self.length, |placed| placed.own))
+        self.moved(offset, |placed| placed.own)
+    }
+
+    fn moved(&self, offset: usize, part: impl Fn(&Placed) -> usize) -> Result<usize> {
+        match self.shift {
+            Some(shift) if offset <= self.old_length => Ok(offset + shift),
+            _ => Ok(self.placed.get(self.index(offset)?).map_or(self.length, part)),
+        }
     }
 
     /// For debug tables, whose offsets need not be an instruction's. Offset 0 stays, so that the
     /// prologue has the first line and sees the parameters.
     fn near(&self, offset: usize) -> usize {
+        if offset == 0 || offset > self.old_length {
+            return offset;
+        } else if let Some(shift) = self.shift {
+            return offset + shift;
+        }
         match self.numbers.iter().take(offset + 1).rposition(Option::is_some) {
-            _ if offset == 0 || offset >= self.numbers.len() => offset,
             Some(at) if at == offset => self.label(at).unwrap_or(offset),
             at => {
                 let placed = at.and_then(|at| Some((at, self.placed.get(self.index(at).ok()?)?)));
@@ -73,7 +93,7 @@ fn set(bytes: &mut [u8], at: usize, n: usize) {
 /// Moves a `start_pc` and `length`.
 fn shift_range(row: &mut [u8], layout: &Layout) {
     let (start, length) = (usize::from(u16_at(row, 0)), usize::from(u16_at(row, 2)));
-    if start + length < layout.numbers.len() {
+    if start + length <= layout.old_length {
         set(row, 0, layout.near(start));
         set(row, 2, layout.near(start + length) - layout.near(start));
     }

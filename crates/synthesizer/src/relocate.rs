@@ -68,11 +68,26 @@ pub struct Edits {
     pub kept: Vec<(usize, &'static str)>,
 }
 
+impl Edits {
+    /// Whether the old bytes can follow the prologue as they are, without being decoded. Branches are
+    /// relative, so only the padding of a switch depends on where they stand.
+    fn only_shifts(&self, code: &Code<'_>) -> bool {
+        let may_have_switch =
+            || code.bytes.contains(&TABLESWITCH) || code.bytes.contains(&LOOKUPSWITCH);
+        !self.prologue.is_empty()
+            && self.at.is_empty()
+            && self.on_throw.is_empty()
+            && self.kept.is_empty()
+            && (self.prologue.len().is_multiple_of(4) || !may_have_switch())
+    }
+}
+
 struct Relocation<'r, 'a> {
     file: &'r ClassFile<'a>,
     method: &'r Member<'a>,
     code: &'r Code<'a>,
     edits: &'r Edits,
+    /// It is empty if the layout is a shift.
     instructions: Vec<Instruction<'a>>,
     layout: Layout,
 }
@@ -85,10 +100,19 @@ pub fn relocate<'a>(
     edits: &Edits,
     constants: &Constants,
 ) -> Result<Vec<u8>> {
-    let instructions = code.instructions()?;
-    let layout = Layout::new(&instructions, code.bytes.len());
-    let mut relocation = Relocation { file, method, code, edits, instructions, layout };
-    relocation.lay_out()?;
+    let mut relocation = Relocation {
+        file,
+        method,
+        code,
+        edits,
+        instructions: Vec::new(),
+        layout: Layout::shifted(code.bytes.len(), edits.prologue.len()),
+    };
+    if !edits.only_shifts(code) {
+        relocation.instructions = code.instructions()?;
+        relocation.layout = Layout::new(&relocation.instructions, code.bytes.len());
+        relocation.lay_out()?;
+    }
 
     let mut data = Vec::with_capacity(code.attribute.data.len() + edits.prologue.len() + 32);
     data.put(narrow(
@@ -216,6 +240,9 @@ impl Relocation<'_, '_> {
 
     fn write_code(&self, out: &mut Vec<u8>) -> Result<()> {
         out.extend_from_slice(&self.edits.prologue);
+        if self.layout.shift.is_some() {
+            out.extend_from_slice(self.code.bytes);
+        }
         for (instruction, placed) in self.instructions.iter().zip(&self.layout.placed) {
             let Some(insertion) = self.edits.at.get(&instruction.offset) else {
                 self.write_instruction(instruction, placed, out)?;
@@ -288,6 +315,10 @@ impl Relocation<'_, '_> {
             }
             numbers.push(rows.len());
             let (mut from, target) = (self.layout.label(start)?, self.layout.label(target.into())?);
+            if self.layout.shift.is_some() {
+                rows.push([from, self.layout.label(end)?, target, catch_type.into()]);
+                continue;
+            }
             if let Some((&offset, previous)) = self.edits.at.range(..start).next_back()
                 && previous.after_joins_next
                 && self.layout.index(offset)? + 1 == self.layout.index(start)?

@@ -2,7 +2,7 @@
 
 use crate::project::{Project, jars};
 use threadcheck_reader::class::ClassFile;
-use threadcheck_synthesizer::{Constants, Edits, relocate};
+use threadcheck_synthesizer::{Constants, Edits, Insertion, relocate};
 use xtask::jars::GUAVA;
 
 /// Relocating with nothing to insert is the identity, so the decoders lose nothing.
@@ -13,6 +13,19 @@ fn assert_lossless(name: &str, bytes: &[u8]) {
             let data = relocate(&file, method, &code, &Edits::default(), &Constants::new(&file));
             assert!(data.unwrap() == code.attribute.data, "{name}");
         }
+    }
+}
+
+/// A prologue alone moves the code without decoding it. An empty insertion has it decoded.
+fn assert_shift_equals_relocation(name: &str, bytes: &[u8]) {
+    let file = ClassFile::parse(bytes).unwrap();
+    for (index, method) in file.methods.iter().enumerate() {
+        let Some(code) = file.code(method).unwrap() else { continue };
+        let mut edits = Edits { prologue: vec![0; 1 + index % 70], ..Edits::default() };
+        let shifted = relocate(&file, method, &code, &edits, &Constants::new(&file)).ok();
+        edits.at.insert(0, Insertion::default());
+        let relocated = relocate(&file, method, &code, &edits, &Constants::new(&file)).ok();
+        assert!(shifted == relocated, "{name}");
     }
 }
 
@@ -45,6 +58,7 @@ fn guava_is_unchanged_without_a_contract() {
         xtask::unzip(&guava).unwrap().iter().filter(|(name, _)| name.ends_with(".class"))
     {
         assert_lossless(name, bytes);
+        assert_shift_equals_relocation(name, bytes);
     }
     project.write("plain.toml", "library-annotations = false");
     project.threadcheck_with_libraries("instrument guava.jar -o same.jar --config plain.toml").ok();
