@@ -1,4 +1,4 @@
-//! What a passing check costs, measured by JMH.
+//! What a passing check and a repeated violation cost, measured by JMH.
 
 use super::Bench;
 use anyhow::{Context, Result};
@@ -63,7 +63,7 @@ impl Bench {
         let cell = |name: &str| -> Result<String> {
             let result = results
                 .iter()
-                .find(|result| result["benchmark"] == format!("running.Checks.{name}"))
+                .find(|result| result["benchmark"] == format!("running.{name}"))
                 .context("no such benchmark")?;
             let (time, bytes) =
                 (&result["primaryMetric"], &result["secondaryMetrics"]["gc.alloc.rate.norm"]);
@@ -74,11 +74,15 @@ impl Bench {
         println!("\nA passing check{:>22}{:>25}{:>25}", "threadcheck", "by hand", "AspectJ");
         for rule in ["name", "event", "lock", "monitor", "compound", "predicate", "regex"] {
             let [checked, by_hand, advised] =
-                ["Checked", "ByHand", "Advised"].map(|way| cell(&format!("{rule}{way}")));
+                ["Checked", "ByHand", "Advised"].map(|way| cell(&format!("Checks.{rule}{way}")));
             println!("{rule:<14}{} {} {}", checked?, by_hand?, advised?);
         }
         for other in ["plain", "exempt", "off", "compoundOnTwo", "regexOnTwo"] {
-            println!("{other:<14}{}", cell(other)?);
+            println!("{other:<14}{}", cell(&format!("Checks.{other}"))?);
+        }
+        println!("A repeated violation, and the JVM's ways to name a caller");
+        for way in ["repeated", "callerClass", "stackTrace"] {
+            println!("{way:<14}{}", cell(&format!("Violations.{way}"))?);
         }
 
         output(&mut java("java", "-Xmx8m -Dthreadcheck.log=repeats.jsonl running.Repeats"))?;

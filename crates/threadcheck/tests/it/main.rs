@@ -48,6 +48,7 @@ mod random;
 mod reductions;
 mod reflection;
 mod released;
+mod repeats;
 mod reports;
 mod run;
 mod run_builds;

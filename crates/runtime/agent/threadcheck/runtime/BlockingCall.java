@@ -108,14 +108,14 @@ public final class BlockingCall {
     }
 
     private static String descriptorOf(StackTraceElement wanted) {
-        String descriptor = LiveFrame.walk(String.class, frames -> findDescriptor(wanted, frames));
+        String descriptor = LiveFrame.walk(frames -> findDescriptor(wanted, frames));
         return descriptor.isEmpty() ? "()V" : descriptor;
     }
 
     private static String findDescriptor(StackTraceElement wanted, Iterator<LiveFrame> frames) {
         while (frames.hasNext()) {
             LiveFrame frame = frames.next();
-            if (Finding.text(frame.element).equals(Finding.text(wanted))) {
+            if (Finding.text(frame.element()).equals(Finding.text(wanted))) {
                 return frame.descriptor();
             }
         }

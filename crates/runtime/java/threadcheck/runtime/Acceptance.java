@@ -78,7 +78,7 @@ final class Acceptance {
     private static Role roleOf(StackTraceElement frame) {
         Role role = ROLES.get(frame);
         if (role == null) {
-            role = LiveFrame.walk(Role.class, frames -> find(frame, frames));
+            role = LiveFrame.walk(frames -> find(frame, frames));
             ROLES.put(frame, role);
         }
         return role;
@@ -88,8 +88,8 @@ final class Acceptance {
         while (frames.hasNext()) {
             LiveFrame frame = frames.next();
             if (frame.className().equals(wanted.getClassName())
-                    && frame.element.getMethodName().equals(wanted.getMethodName())
-                    && frame.element.getLineNumber() == wanted.getLineNumber()) {
+                    && frame.element().getMethodName().equals(wanted.getMethodName())
+                    && frame.element().getLineNumber() == wanted.getLineNumber()) {
                 return classify(frame);
             }
         }
@@ -97,7 +97,7 @@ final class Acceptance {
     }
 
     private static Role classify(LiveFrame frame) {
-        String name = frame.element.getMethodName();
+        String name = frame.element().getMethodName();
         if (frame.isPlumbing()) {
             return Frames.isTestFramework(frame.className()) ? Role.OTHER : Role.PLUMBING;
         } else if (Markers.accepts(frame.type(), name + frame.descriptor())) {

@@ -19,7 +19,7 @@ final class Builders {
         String owner = report.site.exempt;
         for (StackTraceElement frame : report.stack()) {
             if (!owner.isEmpty() && fits(frame, owner, self)) {
-                return LiveFrame.walk(Boolean.class, frames -> hasUntracked(frames, owner, self));
+                return LiveFrame.walk(frames -> hasUntracked(frames, owner, self));
             }
         }
         return false;
@@ -28,7 +28,7 @@ final class Builders {
     private static boolean hasUntracked(Iterator<LiveFrame> frames, String owner, Object self) {
         while (frames.hasNext()) {
             LiveFrame frame = frames.next();
-            if (fits(frame.element, owner, self) && !Markers.has(frame.type(), Markers.TRACKS)) {
+            if (fits(frame.element(), owner, self) && !Markers.has(frame.type(), Markers.TRACKS)) {
                 return true;
             }
         }

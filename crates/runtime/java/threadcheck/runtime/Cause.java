@@ -25,7 +25,7 @@ final class Cause {
     Cause(Throwable thrown) {
         this.thrown = new WeakReference<>(thrown);
         text = thrown.toString();
-        KEPT.get(LiveFrame.walk(Class.class, Cause::keeper)).put(this, thrown);
+        KEPT.get(LiveFrame.walk(Cause::keeper)).put(this, thrown);
     }
 
     /** Only the text is left once the plugin is gone. */

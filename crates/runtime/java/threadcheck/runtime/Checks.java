@@ -12,6 +12,8 @@ public final class Checks {
             + " Owners ReadLocks OtherLocks$IsHeld Coverage Start";
 
     private static boolean isPrepared;
+    /** Whether {@link Repeats} has a shortcut, and so all that it needs has been initialised. */
+    static boolean hasShortcut;
 
     private Checks() {}
 
@@ -103,14 +105,18 @@ public final class Checks {
 
     /** Reports a contract that is no compound. */
     public static void broke(String site, String about, Object self) {
-        Headroom.require();
-        Reporter.report(site, about, self, Collections::emptyList, null);
+        if (!hasShortcut || !Reporter.countRepeat(site, about, self)) {
+            Headroom.require();
+            Reporter.report(site, about, self, Collections::emptyList, null);
+        }
     }
 
     /** Reports a compound, with its operands and the trace of their results. */
     public static void broke(String site, String about, Object self, String tree, long trace) {
-        Headroom.require();
-        Reporter.report(site, about, self, () -> Explanation.lines(tree, trace), null);
+        if (!hasShortcut || !Reporter.countRepeat(site, about, self)) {
+            Headroom.require();
+            Reporter.report(site, about, self, () -> Explanation.lines(tree, trace), null);
+        }
     }
 
     /** Reports a predicate that threw. */

@@ -45,7 +45,7 @@ final class InlinedLines {
 
     /** With one character for each byte, or "" if it cannot be read. */
     private static String classFile(String className) {
-        Class<?> type = LiveFrame.walk(Class.class, frames -> {
+        Class<?> type = LiveFrame.walk(frames -> {
             while (frames.hasNext()) {
                 LiveFrame frame = frames.next();
                 if (frame.className().equals(className)) {

@@ -5,16 +5,15 @@ import java.io.IOException;
 import java.lang.reflect.Method;
 import java.security.CodeSource;
 import java.util.Arrays;
-import java.util.HashSet;
 import java.util.Iterator;
-import java.util.Set;
 import java.util.function.Function;
-import java.util.stream.Stream;
 
-/** A frame of the current thread, with the class and the descriptor that a stack trace lacks. */
-final class LiveFrame {
-    /** Null before Java 10. This code is compiled for Java 8, so it reaches StackWalker by reflection. */
-    private static final Walker WALKER = Walker.find();
+/**
+ * A frame of the current thread, with the class and the descriptor that a stack trace lacks. Before Java 10 it
+ * has to look those up, and from then on it is a {@link WalkedFrame}.
+ */
+class LiveFrame {
+    private static final boolean CAN_WALK = hasStackWalker();
     private static final String MAIN_JAR = mainJar();
     private static final ClassValue<String> LOCATIONS = new ClassValue<String>() {
         @Override
@@ -24,73 +23,56 @@ final class LiveFrame {
         }
     };
 
-    final StackTraceElement element;
-    /** A {@code StackWalker.StackFrame}, or null. */
-    private final Object walked;
+    private final StackTraceElement element;
 
-    private static final class Walker {
-        Object instance;
-        Method walk;
-        Method element;
-        Method type;
-        Method descriptor;
-
-        static Walker find() {
-            try {
-                Class<?> api = Class.forName("java.lang.StackWalker");
-                Class<?> option = Class.forName("java.lang.StackWalker$Option");
-                Class<?> frame = Class.forName("java.lang.StackWalker$StackFrame");
-                Walker walker = new Walker();
-                walker.descriptor = frame.getMethod("getDescriptor");
-                walker.type = frame.getMethod("getDeclaringClass");
-                walker.element = frame.getMethod("toStackTraceElement");
-                walker.walk = api.getMethod("walk", Function.class);
-                Set<Object> options = new HashSet<>();
-                options.add(option.getField("RETAIN_CLASS_REFERENCE").get(null));
-                options.add(option.getField("SHOW_REFLECT_FRAMES").get(null));
-                walker.instance = api.getMethod("getInstance", Set.class).invoke(null, options);
-                return walker;
-            } catch (ReflectiveOperationException beforeJava10) {
-                return null;
-            }
-        }
+    LiveFrame(StackTraceElement element) {
+        this.element = element;
     }
 
-    private LiveFrame(StackTraceElement element, Object walked) {
-        this.element = element;
-        this.walked = walked;
+    /** That of Java 9 does not give descriptors, and a security manager may refuse it. */
+    private static boolean hasStackWalker() {
+        try {
+            Class.forName("java.lang.StackWalker$StackFrame").getMethod("getDescriptor");
+            Class.forName(WalkedFrame.class.getName());
+            return true;
+        } catch (ReflectiveOperationException | ExceptionInInitializerError missingOrRefused) {
+            return false;
+        }
     }
 
     /** Gives the frames to {@code reader}, the innermost first. It need not read them all. */
-    static <T> T walk(Class<T> result, Function<Iterator<LiveFrame>, T> reader) {
-        if (WALKER == null) {
-            return reader.apply(
-                    Arrays.stream(new Throwable().getStackTrace()).map(frame -> new LiveFrame(frame, null)).iterator());
-        }
-        Function<Stream<?>, T> adapter = frames -> reader.apply(
-                frames.map(frame -> new LiveFrame((StackTraceElement) call(WALKER.element, frame), frame)).iterator());
-        return result.cast(call(WALKER.walk, WALKER.instance, adapter));
+    static <T> T walk(Function<Iterator<LiveFrame>, T> reader) {
+        return CAN_WALK
+                ? WalkedFrame.read(reader)
+                : reader.apply(Arrays.stream(new Throwable().getStackTrace()).map(LiveFrame::new).iterator());
+    }
+
+    StackTraceElement element() {
+        return element;
     }
 
     String className() {
         return element.getClassName();
     }
 
+    /** A value that is equal only for frames at the same instruction, or before Java 10 on the same line. */
+    Object instruction() {
+        return element;
+    }
+
+    /** The same among the frames of one method. It is quicker to find. */
+    Object offset() {
+        return element.getLineNumber();
+    }
+
     /** Such as {@code app.Panel.refresh(I)V}, or only the name if the overload cannot be told. */
     String method() {
-        return className() + "." + element.getMethodName() + descriptor() + surroundings();
+        return className() + "." + element().getMethodName() + descriptor() + surroundings();
     }
 
     /** It is "" if the overload cannot be told. */
     String descriptor() {
-        if (walked != null) {
-            try {
-                return (String) WALKER.descriptor.invoke(walked);
-            } catch (ReflectiveOperationException missingType) {
-                // Since Java 22 this loads the types that the descriptor names.
-            }
-        }
-        return Overloads.descriptorOf(type(), element);
+        return Overloads.descriptorOf(type(), element());
     }
 
     /** An anonymous class has only a number, which any edit may change. So it is known by the method that has it. */
@@ -144,9 +126,6 @@ final class LiveFrame {
 
     /** Null if it cannot be found. */
     Class<?> type() {
-        if (walked != null) {
-            return (Class<?>) call(WALKER.type, walked);
-        }
         for (ClassLoader loader :
                 Arrays.asList(LiveFrame.class.getClassLoader(), Thread.currentThread().getContextClassLoader())) {
             try {
@@ -163,17 +142,6 @@ final class LiveFrame {
             return new File(System.getProperty("java.class.path", "")).getCanonicalFile().toURI().toString();
         } catch (IOException noFile) {
             return "";
-        }
-    }
-
-    private static Object call(Method method, Object receiver, Object... arguments) {
-        try {
-            return method.invoke(receiver, arguments);
-        } catch (ReflectiveOperationException failed) {
-            if (failed.getCause() instanceof Error) {
-                throw (Error) failed.getCause();
-            }
-            throw new IllegalStateException(failed);
         }
     }
 }

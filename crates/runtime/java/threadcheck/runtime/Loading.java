@@ -6,6 +6,7 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.BooleanSupplier;
 
 /** What the agent tells the runtime, and what follows from that for a violation. Without the agent it has no effect. */
 public final class Loading {
@@ -115,6 +116,26 @@ public final class Loading {
         }
         countInLibraries();
         return true;
+    }
+
+    /** Whether any frame of own code, however far away, makes a violation at this site the program's affair. */
+    static boolean dependsOnWholeStack(Site site) {
+        return hasAgent && !OWN.contains(site.className) && site.exempt.isEmpty();
+    }
+
+    /** Call after {@link #isOfLibrary} has held for the current violation. */
+    static void noteInLibrary(Repeats repeats, Object self) {
+        BooleanSupplier counter = () -> {
+            countInLibraries();
+            return true;
+        };
+        if (dependsOnWholeStack(repeats.site)) {
+            return;
+        } else if (repeats.site.kind.equals("entry")) {
+            repeats.note(self, counter);
+        } else {
+            repeats.noteForAnyCaller(counter);
+        }
     }
 
     /** Something was found in which no own code takes part. */

@@ -100,15 +100,27 @@ public final class Observers {
     }
 
     static void publish(Report report, Tally.Count count) {
+        keep(report, count);
+        for (Consumer<? super Violation> handler : HANDLERS) {
+            handler.accept(report);
+        }
+    }
+
+    /** Whether the program could get hold of a repeat of this violation. */
+    static boolean wantsAnother(Report report) {
+        synchronized (PENDING) {
+            return !HANDLERS.isEmpty() || PENDING.size() < MOST_PENDING && !PENDING.containsKey(report.key());
+        }
+    }
+
+    /** Keeps a violation until it is taken. */
+    static void keep(Report report, Tally.Count count) {
         String key = report.key();
         synchronized (PENDING) {
             UNTAKEN.merge(count, 1L, Long::sum);
             if (PENDING.size() < MOST_PENDING) {
                 PENDING.putIfAbsent(key, report);
             }
-        }
-        for (Consumer<? super Violation> handler : HANDLERS) {
-            handler.accept(report);
         }
     }
 

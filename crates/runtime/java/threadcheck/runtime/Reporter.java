@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.Deque;
 import java.util.Iterator;
 import java.util.List;
+import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 import threadcheck.ViolationError;
 
@@ -19,41 +20,84 @@ final class Reporter {
     private Reporter() {}
 
     static void report(String where, String about, Object self, Supplier<List<String>> details, Throwable cause) {
-        report(new Site(where, about), null, self, details, cause);
+        boolean[] flags = begin();
+        if (flags == null) {
+            return;
+        }
+        try {
+            Repeats repeats = Repeats.of(where, about);
+            if (cause != null) {
+                decide(repeats.site, null, Frames.current(), self, () -> describe(cause), cause);
+            } else {
+                decide(repeats.site, repeats, Frames.current(), self, details, null);
+            }
+        } finally {
+            flags[ThreadState.BUSY] = false;
+        }
+    }
+
+    /** Returns false if the violation needs a full report. It initialises no class, so it needs no {@link Headroom}. */
+    static boolean countRepeat(String where, String about, Object self) {
+        boolean[] flags = begin();
+        if (flags == null) {
+            return true;
+        }
+        try {
+            Repeats repeats = Repeats.find(where, about);
+            BooleanSupplier counter = repeats == null ? null : repeats.counter(self);
+            return counter != null && counter.getAsBoolean();
+        } finally {
+            flags[ThreadState.BUSY] = false;
+        }
     }
 
     /** For a violation that the agent has found, with the stack from its site down. */
     static void report(Site site, List<StackTraceElement> stack, List<String> explanation) {
-        report(site, stack, null, () -> explanation, null);
+        boolean[] flags = begin();
+        if (flags == null) {
+            return;
+        }
+        try {
+            decide(site, null, stack, null, () -> explanation, null);
+        } finally {
+            flags[ThreadState.BUSY] = false;
+        }
     }
 
-    private static void report(
-            Site site, List<StackTraceElement> given, Object self, Supplier<List<String>> details, Throwable cause) {
+    /** Silences this thread's checks and returns its flags, or null if nothing is to be reported. */
+    private static boolean[] begin() {
         boolean[] flags = ThreadState.flags();
         if (flags[ThreadState.BUSY] || Observers.isSuspended()) {
-            return;
+            return null;
         }
         // System.err, a handler or an exception's message may be checked code.
         flags[ThreadState.BUSY] = true;
-        try {
-            List<StackTraceElement> stack = given != null ? given : Frames.current();
-            if (Acceptance.covers(site, stack)) {
-                return;
+        return flags;
+    }
+
+    /** {@code repeats} is null if each violation of this kind needs a full report. */
+    private static void decide(Site site, Repeats repeats, List<StackTraceElement> stack, Object self,
+            Supplier<List<String>> details, Throwable cause) {
+        Report report = Acceptance.covers(site, stack) ? null : new Report(site, stack, self, details.get(), cause);
+        if (report == null || Builders.mayBeBuilding(report, self) || wasReportedAtCall(report)
+                || Loading.isStubbing(report)) {
+            site.wasExcused = true;
+            return;
+        }
+        if (Loading.isOfLibrary(report)) {
+            if (repeats != null) {
+                Loading.noteInLibrary(repeats, self);
             }
-            List<String> explanation = cause != null ? describe(cause) : details.get();
-            Report report = new Report(site, stack, self, explanation, cause);
-            if (Builders.mayBeBuilding(report, self) || wasReportedAtCall(report)
-                    || Loading.isStubbing(report) || Loading.isOfLibrary(report)) {
-                return;
-            }
-            Observers.publish(report, Tally.count(report));
-            if (Settings.THROW) {
-                ViolationError error = new ViolationError(report.message(), cause);
-                error.setStackTrace(report.stack().toArray(new StackTraceElement[0]));
-                throw error;
-            }
-        } finally {
-            flags[ThreadState.BUSY] = false;
+            return;
+        }
+        Tally tally = Tally.count(report);
+        if (Settings.THROW) {
+            ViolationError error = new ViolationError(report.message(), cause);
+            error.setStackTrace(report.stack().toArray(new StackTraceElement[0]));
+            throw error;
+        }
+        if (repeats != null && !Loading.dependsOnWholeStack(site)) {
+            repeats.note(self, () -> tally.countAgain(report));
         }
     }
 
@@ -69,7 +113,9 @@ final class Reporter {
     private static boolean wasReportedAtCall(Report report) {
         synchronized (CALLS) {
             for (Iterator<Report> calls = CALLS.iterator(); calls.hasNext(); ) {
-                if (report.repeats(calls.next())) {
+                Report call = calls.next();
+                if (report.repeats(call)) {
+                    call.site.wasExcused = true;
                     calls.remove();
                     return true;
                 }

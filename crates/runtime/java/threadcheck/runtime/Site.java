@@ -21,6 +21,8 @@ final class Site {
     final String target;
     /** The class of a member that needs no lock while its object is built, or "". */
     final String exempt;
+    /** Whether a failed check here was ever no violation, or was the same as one at another site. */
+    volatile boolean wasExcused;
 
     Site(String site, String about) {
         List<String> where = Text.fields(site);

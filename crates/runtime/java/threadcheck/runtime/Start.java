@@ -39,7 +39,7 @@ public final class Start {
             return true;
         }
         Headroom.require();
-        Stack stack = LiveFrame.walk(Stack.class, frames -> read(names, isMain, frames));
+        Stack stack = LiveFrame.walk(frames -> read(names, isMain, frames));
         if (stack == Stack.IN_START) {
             SEEN.put(start, thread);
             latest = isMain ? start : latest;
@@ -55,7 +55,7 @@ public final class Start {
         while (frames.hasNext()) {
             LiveFrame frame = frames.next();
             String type = frame.className();
-            String method = frame.element.getMethodName();
+            String method = frame.element().getMethodName();
             if (found != Stack.ELSEWHERE && (Frames.isReflection(type) || type.equals("java.lang.Class"))) {
                 return found;
             } else if (Frames.isOurs(type, method) || frame.isPlumbing()) {

@@ -51,7 +51,8 @@ final class Tally {
         described = Settings.LOG.describe(first);
     }
 
-    static Count count(Report report) {
+    /** Counts a violation, and tells the {@link Observers} of it. */
+    static Tally count(Report report) {
         Tally tally = ALL.get(report.key());
         boolean isNew = false;
         if (tally == null) {
@@ -60,24 +61,41 @@ final class Tally {
             isNew = tally == null;
             tally = isNew ? fresh : tally;
         }
-        Count count = tally.add(report, isNew);
+        Count count = tally.add(report.threadName(), isNew ? report : null);
         if (isNew) {
             Console.announce(report);
         }
         if ((!isNew || ALL.size() > 1) && !HOOKED.getAndSet(true)) {
             Shutdown.add("threadcheck-summary", Tally::sumUp);
         }
-        return count;
+        Observers.publish(report, count);
+        return tally;
     }
 
-    /** Logs at each power of two, so the log stays small and a killed JVM loses under half the count. */
-    private synchronized Count add(Report report, boolean isNew) {
-        String thread = Threads.withoutCoroutine(report.threadName());
+    /** Counts a repeat of {@code earlier} on the current thread, or returns false if it needs a report of its own. */
+    boolean countAgain(Report earlier) {
+        if (Observers.wantsAnother(earlier)) {
+            return false;
+        }
+        Observers.keep(earlier, add(Thread.currentThread().getName(), null));
+        return true;
+    }
+
+    /**
+     * Logs at each power of two, so the log stays small and a killed JVM loses under half the count. Only the
+     * first violation has {@code evidence}.
+     */
+    private synchronized Count add(String threadName, Report evidence) {
+        String thread = Threads.withoutCoroutine(threadName);
         boolean isNamed = byThread.size() < MOST_THREADS || byThread.containsKey(thread);
         Count count = byThread.computeIfAbsent(isNamed ? thread : OTHER_THREADS, Count::new);
         count.all++;
-        if (isNew || exiting || Long.bitCount(count.all) == 1) {
-            count.flush(isNew ? report : null);
+        if (evidence != null || exiting || Long.bitCount(count.all) == 1) {
+            if (evidence == null) {
+                // A repeat may have come by a shortcut. An overflow must not cut the record short.
+                Headroom.require();
+            }
+            count.flush(evidence);
         }
         return count;
     }
