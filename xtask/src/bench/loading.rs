@@ -3,10 +3,12 @@
 use super::Bench;
 use super::floors::compare;
 use super::measure::in_turns;
-use anyhow::Result;
+use anyhow::{Result, ensure};
+use std::collections::BTreeMap;
 use std::fs;
 use std::path::Path;
-use std::process::Command;
+use std::process::{Command, Stdio};
+use std::time::{Duration, Instant};
 use xtask::jars::fetch;
 use xtask::tools::maven;
 use xtask::{output, root, unzip};
@@ -18,6 +20,45 @@ const PROJECT: [&str; 2] =
 fn write(file: &Path, bytes: &[u8]) -> Result<()> {
     fs::create_dir_all(file.parent().unwrap_or(file))?;
     Ok(fs::write(file, bytes)?)
+}
+
+/// The processor time that a class server has used so far, in seconds, or `None` for another process.
+fn time_of_server(process: &Path, binary: &Path) -> Option<f64> {
+    let words = fs::read_to_string(process.join("cmdline")).ok()?;
+    if !words.split('\0').map(Path::new).take(2).eq([binary, "serve".as_ref()]) {
+        return None;
+    }
+    let mut nanoseconds = 0.0;
+    for thread in fs::read_dir(process.join("task")).ok()? {
+        let counters = fs::read_to_string(thread.ok()?.path().join("schedstat")).ok()?;
+        nanoseconds += counters.split(' ').next()?.parse::<f64>().ok()?;
+    }
+    Some(nanoseconds / 1e9)
+}
+
+/// Prints how much of each run goes into rewriting classes. Only Linux has the files that this reads.
+fn rewriting_share(runs: [(&str, &Command); 2]) -> Result<()> {
+    for (title, run) in runs {
+        let mut command = Command::new(run.get_program());
+        command.args(run.get_args()).current_dir(run.get_current_dir().unwrap_or(".".as_ref()));
+        let binary = Path::new(run.get_program()).canonicalize()?;
+        let start = Instant::now();
+        let mut child = command.stdout(Stdio::null()).stderr(Stdio::null()).spawn()?;
+        let mut servers = BTreeMap::new();
+        while child.try_wait()?.is_none() {
+            for process in fs::read_dir("/proc")?.flatten().map(|entry| entry.path()) {
+                if let Some(seconds) = time_of_server(&process, &binary) {
+                    servers.insert(process, seconds);
+                }
+            }
+            std::thread::sleep(Duration::from_millis(20));
+        }
+        ensure!(child.wait()?.success() && !servers.is_empty(), "no class server was seen to work");
+        let (rewriting, whole) = (servers.values().sum::<f64>(), start.elapsed().as_secs_f64());
+        let percent = 100.0 * rewriting / whole;
+        println!("Rewriting for {title}: {rewriting:.3} s of {whole:.1} s, or {percent:.1}%");
+    }
+    Ok(())
 }
 
 impl Bench {
@@ -77,6 +118,7 @@ impl Bench {
         let mut plain = self.here(maven()?, "-f cli --offline test");
         plain.env_remove("MAVEN_OPTS");
         let [rules, all] = self.checked(&plain);
+        rewriting_share([("rules", &rules), ("all detectors", &all)])?;
         let [rules, all, plain] = in_turns([&rules, &all, &plain], 5, || {})?;
         compare("`mvn test` of Commons CLI", rules, "plain", plain);
         compare("The same with all detectors", all, "plain", plain);
