@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 use threadcheck_reader::annotation::{Annotation, Value};
 use threadcheck_reader::class::Flags;
 use threadcheck_reader::descriptor::{self, binary_name};
-use threadcheck_reader::{ClassSummary, Diagnostic, MemberSummary, limits};
+use threadcheck_reader::{ClassSummary, Diagnostic, MemberSummary, NameId, limits};
 
 pub(crate) fn members(class: &ClassSummary) -> impl Iterator<Item = &MemberSummary> + Clone {
     class.methods.iter().filter(|method| method.flags.any(Flags::ABSTRACT))
@@ -43,8 +43,12 @@ pub(crate) fn declared_mode(class: &ClassSummary) -> Option<&str> {
 
 impl<'p> Planner<'p> {
     pub(crate) fn role(&self, class: &str) -> Role {
-        let known = self.roles.get(class).copied();
-        known.unwrap_or_else(|| *self.roles.insert(class.into(), self.find_role(class).into()))
+        self.role_by_id(self.program.name_id(class))
+    }
+
+    pub(crate) fn role_by_id(&self, class: NameId) -> Role {
+        let find = || self.roles.insert(class, self.find_role(self.program.name(class)));
+        *self.roles.get(class).unwrap_or_else(find)
     }
 
     /// An annotation type outside the JDK.

@@ -198,8 +198,10 @@ impl Planner<'_> {
         for (pattern, _) in &self.mappings.annotations
             [..self.config.annotation.len().min(self.mappings.annotations.len())]
         {
-            let is_known =
-                |name| self.roles.get(name).is_some() || self.program.class(name).is_some();
+            let is_known = |name| {
+                self.roles.get(self.program.name_id(name)).is_some()
+                    || self.program.class(name).is_some()
+            };
             if !pattern.has_wildcard() && !pattern.exact().any(is_known) {
                 let warning = Diagnostic::warning(format!(
                     "the mapped annotation {} is not used, and was not found",

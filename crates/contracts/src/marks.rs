@@ -54,8 +54,8 @@ impl Planner<'_> {
         let rules = self.rules.on(name, self.rewrites(name, header.origin));
         let is_annotated = self.is_annotated(header);
         let may_guard = |&annotation: &NameId| {
-            let annotation = self.program.name(annotation);
-            self.role(annotation) == Role::Mapped && self.mappings.may_guard(annotation)
+            self.role_by_id(annotation) == Role::Mapped
+                && self.mappings.may_guard(self.program.name(annotation))
         };
         let mut mark = Mark {
             has_contracts: is_annotated || !rules.is_empty(),
@@ -113,10 +113,9 @@ impl Planner<'_> {
     pub(crate) fn is_annotated(&self, header: &Header) -> bool {
         let mut found = false;
         for &annotation in &header.annotations {
-            let name = self.program.name(annotation);
-            match self.role(name) {
+            match self.role_by_id(annotation) {
                 Role::Missing if self.rewrites(self.program.name(header.name), header.origin) => {
-                    self.report_missing_annotation(name)
+                    self.report_missing_annotation(self.program.name(annotation))
                 }
                 Role::Missing | Role::Other => {}
                 Role::Checker
@@ -159,7 +158,14 @@ impl Planner<'_> {
         if header.flags.any(Flags::ANNOTATION) {
             self.validate_declaration(name);
         }
-        self.mark_header(header, &mut vec![header.name]).has_contracts
+        // Of several classes with one name, only the one that the name finds has its mark kept.
+        let found =
+            self.program.input_item(header.name).map(|(container, item)| &container.items[item]);
+        let mark = match found.and_then(|item| self.program.header_at(item)) {
+            Some(found) if std::ptr::eq(found, header) => self.mark(header.name),
+            _ => self.mark_header(header, &mut vec![header.name]),
+        };
+        mark.has_contracts
             || self.uses_checked_members(header)
             || header.lambdas.iter().any(|&interface| self.mark(interface).has_contracts)
             || self.tracks(header, false)

@@ -3,6 +3,7 @@
 use crate::pattern::Pattern;
 use daachorse::DoubleArrayAhoCorasick;
 use rustc_hash::FxHashMap;
+use std::borrow::Cow;
 
 /// With fewer choices that have a wildcard, it is quicker to try them all.
 const FEWEST_SEARCHED: usize = 16;
@@ -52,19 +53,30 @@ impl PatternIndex {
                 Err(_) => index.always_tried.extend(filed.into_values().flatten()),
             }
         }
+        index.always_tried.sort_unstable();
+        index.always_tried.dedup();
         index
     }
 
     /// The numbers, in order, of the patterns that may match. No other does.
-    pub(crate) fn candidates(&self, name: &str) -> Vec<usize> {
+    pub(crate) fn candidates(&self, name: &str) -> impl Iterator<Item = usize> + use<'_> {
+        let numbers = self.numbers(name);
+        (0..numbers.len()).map(move |position| numbers[position])
+    }
+
+    fn numbers(&self, name: &str) -> Cow<'_, [usize]> {
+        let named = self.by_name.get(name);
+        if named.is_none() && self.parts.is_none() {
+            return Cow::Borrowed(&self.always_tried);
+        }
         let mut found = self.always_tried.clone();
-        found.extend(self.by_name.get(name).into_iter().flatten());
+        found.extend(named.into_iter().flatten());
         for part in self.parts.iter().flat_map(|parts| parts.find_overlapping_iter(name)) {
             found.extend(&self.by_part[part.value()]);
         }
         found.sort_unstable();
         found.dedup();
-        found
+        found.into()
     }
 
     /// The names that some pattern gives in full.
@@ -84,7 +96,7 @@ mod tests {
         let inputs = (prop::collection::vec("[ab.*|]{0,6}", 0..60), "[ab/]{0,7}");
         let check = |(texts, name): (Vec<String>, String)| {
             let patterns: Vec<_> = texts.iter().map(|text| Pattern::new(text)).collect();
-            let candidates = PatternIndex::new(&patterns).candidates(&name);
+            let candidates = Vec::from_iter(PatternIndex::new(&patterns).candidates(&name));
             for (number, pattern) in patterns.iter().enumerate() {
                 prop_assert!(!pattern.matches(&name) || candidates.contains(&number));
             }
@@ -97,7 +109,8 @@ mod tests {
     fn a_name_has_few_candidates_among_many_patterns() {
         let patterns: Vec<_> =
             (0..5000).map(|n| Pattern::new(&format!("com.acme.*.Class{n}"))).collect();
-        let candidates = PatternIndex::new(&patterns).candidates("com/acme/a/Class1234");
+        let candidates =
+            Vec::from_iter(PatternIndex::new(&patterns).candidates("com/acme/a/Class1234"));
         assert_eq!(candidates, [1, 12, 123, 1234]);
     }
 }

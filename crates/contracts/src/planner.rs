@@ -23,7 +23,7 @@ pub struct Planner<'p> {
     /// Whether a rule can fall on a JDK class. If not, the JDK is hardly read.
     pub(crate) rules_reach_jdk: bool,
     pub(crate) selection: Selection,
-    pub(crate) roles: FrozenMap<String, Box<Role>>,
+    pub(crate) roles: ByName<Role>,
     pub(crate) declarations: FrozenMap<String, Box<Declaration<'p>>>,
     pub(crate) marks: ByName<Mark>,
     pub(crate) has_cycle: AtomicBool,
@@ -44,7 +44,7 @@ impl<'p> Planner<'p> {
             rules: Rules::default(),
             rules_reach_jdk: false,
             selection: Selection::new(config),
-            roles: FrozenMap::new(),
+            roles: ByName::default(),
             declarations: FrozenMap::new(),
             marks: ByName::default(),
             has_cycle: false.into(),

@@ -103,7 +103,7 @@ impl Rule {
     /// The rules for one member.
     pub(crate) fn on(&self, member: &MemberSummary) -> impl Iterator<Item = &MemberRule> {
         let is_field = !member.descriptor().starts_with('(');
-        let candidates = self.by_member.candidates(member.name()).into_iter();
+        let candidates = self.by_member.candidates(member.name());
         let candidates = candidates.map(|index| &self.members[index]);
         candidates.filter(move |rule| rule.is_field == is_field && rule.covers(member))
     }
@@ -160,7 +160,7 @@ impl Rules {
     /// The rules for a class, in the order of the files.
     pub(crate) fn on(&self, class: &str, is_being_rewritten: bool) -> Vec<&Rule> {
         let mut found = Vec::new();
-        for rule in self.by_class.candidates(class).into_iter().map(|index| &self.all[index]) {
+        for rule in self.by_class.candidates(class).map(|index| &self.all[index]) {
             let takes_wildcards = is_being_rewritten || rule.at_call;
             if rule.class.names(class) || takes_wildcards && rule.class.matches(class) {
                 raise(&rule.matched);

@@ -42,7 +42,7 @@ impl Filters {
     }
 
     fn on(&self, class: &str) -> Vec<&Filter> {
-        let candidates = self.by_class.candidates(class).into_iter().map(|index| &self.all[index]);
+        let candidates = self.by_class.candidates(class).map(|index| &self.all[index]);
         candidates.filter(|filter| filter.class.matches(class)).collect()
     }
 

@@ -217,8 +217,8 @@ impl Graph {
         // A cycle of judged packages can pass through others.
         let reads_all = rules.forbid_cycles && !lists_all;
         let scan = |(package, container, item): &(String, &Container, usize)| {
-            let graph = program
-                .load_input(container, *item)
+            let graph = container
+                .load(*item)
                 .and_then(|loaded| Self::of_class(&loaded.bytes, package, scope));
             graph
                 .map_err(|why| {
@@ -234,7 +234,7 @@ impl Graph {
         let modules =
             program.input_classes().filter(|(header, ..)| header.flags.any(Flags::MODULE));
         let graph = modules.fold(graph, |graph, (_, container, item)| {
-            let loaded = program.load_input(container, item);
+            let loaded = container.load(item);
             let own = loaded.and_then(|loaded| Self::of_module(&loaded.bytes, scope, reads_all));
             let report =
                 |why| program.diagnostics.report(unreadable(container.place_of(item), &why));

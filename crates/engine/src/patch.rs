@@ -2,7 +2,7 @@
 
 use crate::runtime;
 use std::io::{Cursor, Write};
-use threadcheck_events::{Detectors, Events, HookMethods, Role, Subject, patched_packages};
+use threadcheck_events::{Detectors, Events, HookMethods, Subject, patched_packages};
 use threadcheck_reader::archive::Archive;
 use threadcheck_reader::class::ClassFile;
 use threadcheck_reader::descriptor::binary_name;
@@ -38,16 +38,8 @@ impl JdkPatch {
         let mut first_site = 0;
         for name in names {
             let rewrite = |file: &ClassFile<'_>| {
-                Ok(events.add(&Subject {
-                    file,
-                    summary: &ClassSummary::read(file, Origin::Jdk, String::new())?,
-                    role: Role::Jdk,
-                    first_site,
-                    may_add_members: false,
-                    is_initialised: false,
-                    accepting: &[],
-                    accepts_field: &|_, _| false,
-                }))
+                let summary = ClassSummary::read(file, Origin::Jdk, String::new())?;
+                Ok(events.add(&Subject::of_jdk(file, &summary, first_site)))
             };
             let cannot = |why: &dyn std::fmt::Display| {
                 Diagnostic::error(format!(

@@ -130,7 +130,13 @@ impl<'p> Pipeline<'p> {
             let checks =
                 Checks { planner: &self.planner, weaving: &weaving, describe: Describe::Nothing };
             let rewriter = Rewriter { program: self.program, checks: Some(checks) };
-            rewriter.rewrite(&header, place.clone(), bytes, false, &mut Outcome::default())
+            rewriter.narrowed_to(&header).rewrite(
+                &header,
+                place.clone(),
+                bytes,
+                false,
+                &mut Outcome::default(),
+            )
         };
         rewrite().map_err(|why| unreadable(place, &why))
     }

@@ -51,7 +51,7 @@ impl<'a> Rewriter<'a, '_> {
         }
         let of_input = |&(container, item): &(&Container, usize)| {
             let changed = self.class(container, item, false).changed.map(|changed| changed.bytes);
-            changed.or_else(|| Some(self.program.load_input(container, item).ok()?.bytes.clone()))
+            changed.or_else(|| Some(container.load(item).ok()?.bytes))
         };
         let load = |class: &str| match versions.get(class) {
             Some(all) if all.len() > 1 => all.iter().filter_map(of_input).collect(),
@@ -69,12 +69,14 @@ impl<'a> Rewriter<'a, '_> {
         }
     }
 
-    fn may_check(&self, header: &Header) -> bool {
-        self.checks.is_some_and(|Checks { planner, weaving, .. }| {
+    /// The same rewriter, but without its checks if the header shows that the class gets none.
+    pub(crate) fn narrowed_to(&self, header: &Header) -> Self {
+        let checks = self.checks.filter(|Checks { planner, weaving, .. }| {
             planner.may_check(header)
                 || weaving.classes.contains(&header.name)
                 || header.flags.any(Flags::MODULE)
-        })
+        });
+        Self { checks, ..*self }
     }
 
     /// The new class, if it differs from `bytes`. All else about it goes to `outcome`.
@@ -89,7 +91,7 @@ impl<'a> Rewriter<'a, '_> {
         let original =
             if header.rewritten { undo::original(&ClassFile::parse(bytes)?)? } else { None };
         let mut checked = None;
-        if let Some(checks) = self.checks.filter(|_| self.may_check(header)) {
+        if let Some(checks) = self.checks {
             let file = ClassFile::parse(original.as_deref().unwrap_or(bytes))?;
             let class = ClassSummary::read(&file, Origin::Input, place)?;
             checked = if header.flags.any(Flags::MODULE) {
@@ -110,8 +112,8 @@ impl<'a> Rewriter<'a, '_> {
         let is_changed = |header: &Header| {
             checks.planner.may_check(header) || checks.weaving.classes.contains(&header.name)
         };
-        let name = |(_, container, item)| {
-            let loaded = self.program.load_input(container, item).ok()?;
+        let name = |(_, container, item): (_, &Container, _)| {
+            let loaded = container.load(item).ok()?;
             module::name(&ClassFile::parse(&loaded.bytes).ok()?).ok()?
         };
         let has_changes = classes.iter().any(|(header, ..)| is_changed(header));
@@ -178,21 +180,24 @@ impl Transform for Rewriter<'_, '_> {
     }
 
     fn class(&self, container: &Container, item: usize, needs_runtime: bool) -> Outcome {
-        // Most classes do not change, which their header shows without a second reading.
-        let may_change = |header: &&Header| header.rewritten || self.may_check(header);
-        let Some(header) = self.program.header_at(&container.items[item]).filter(may_change) else {
+        let Some(header) = self.program.header_at(&container.items[item]) else {
             return Outcome::default();
         };
-        let outcome = self.program.load_input(container, item).and_then(|input| {
+        // Most classes do not change, which their header shows without a second reading.
+        let rewriter = self.narrowed_to(header);
+        if rewriter.checks.is_none() && !header.rewritten {
+            return Outcome::default();
+        }
+        let outcome = container.load(item).and_then(|input| {
             let mut outcome = Outcome::default();
-            let bytes = self.rewrite(
+            let bytes = rewriter.rewrite(
                 header,
                 container.place_of(item),
                 &input.bytes,
                 needs_runtime,
                 &mut outcome,
             )?;
-            outcome.changed = bytes.map(|bytes| Loaded { header: input.header.clone(), bytes });
+            outcome.changed = bytes.map(|bytes| Loaded { header: input.header, bytes });
             Ok(outcome)
         });
         outcome.unwrap_or_else(|why| {

@@ -35,12 +35,24 @@ pub struct Subject<'s, 'a> {
     pub first_site: i32,
     /// A class that is loaded already can only keep the members that it has.
     pub may_add_members: bool,
-    /// Whether its static initialiser has most likely run, and so needs no hook.
-    pub is_initialised: bool,
     /// For each method, whether its races and its lock cycles are accepted. It may be empty.
     pub accepting: &'s [bool],
     /// Whether the races on a field are accepted.
     pub accepts_field: &'s dyn Fn(&ClassSummary, &MemberSummary) -> bool,
+}
+
+impl<'s, 'a> Subject<'s, 'a> {
+    pub fn of_jdk(file: &'s ClassFile<'a>, summary: &'s ClassSummary, first_site: i32) -> Self {
+        Self {
+            file,
+            summary,
+            role: Role::Jdk,
+            first_site,
+            may_add_members: false,
+            accepting: &[],
+            accepts_field: &|_, _| false,
+        }
+    }
 }
 
 /// A class with its events.
@@ -132,6 +144,24 @@ impl<'p> Events<'p> {
         self.add_what_fits(&Subject { file, summary, ..*subject }, &bridges)
     }
 
+    /// Whether a class of the JDK that is loaded already would get any event. Its static initialiser has
+    /// most likely run, and so does not count.
+    pub fn has_any(&self, subject: &Subject<'_, '_>) -> Result<bool, Error> {
+        let class = self.class(subject, &[])?;
+        for (member, summary) in subject.file.methods.iter().zip(&subject.summary.methods) {
+            if summary.name() != "<clinit>"
+                && let Some(code) = subject.file.code(member)?
+                && !Method::new(&class, member, summary, &code, Checks::None)?
+                    .probes()?
+                    .all
+                    .is_empty()
+            {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
     /// The scheduler saves the static fields of a class when its initialiser ends.
     fn lacks_initialiser(
         &self,
@@ -207,10 +237,7 @@ impl<'p> Events<'p> {
         let mut probed = Probed::new(file, &exists);
         let mut unchecked = Vec::new();
         let has_leaf_locks = role == Role::Jdk && class.table.leaf_locks.has(&summary.name);
-        for (index, method) in summary.methods.iter().enumerate() {
-            if subject.is_initialised && method.name() == "<clinit>" {
-                continue;
-            }
+        for index in 0..summary.methods.len() {
             let is_accepted = has_leaf_locks || subject.accepting.get(index) == Some(&true);
             let checks = if is_accepted { Checks::Accepted } else { checks };
             unchecked.extend(add_to_method(&class, index, checks, &mut probed)?);
@@ -257,10 +284,10 @@ fn add_to_method<'a>(
                 let matters = attempt > 0
                     && (class.role == Role::Own || class.detectors.schedules)
                     && summary.name() != "<clinit>";
-                let method = class.summary.describe(summary);
-                return Ok(
-                    matters.then(|| format!("{method} is too long to check {what} for data races"))
-                );
+                return Ok(matters.then(|| {
+                    let method = class.summary.describe(summary);
+                    format!("{method} is too long to check {what} for data races")
+                }));
             }
             Ok(_) => {}
             Err(Error::TooLarge(_)) if !is_last => {}

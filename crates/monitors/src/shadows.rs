@@ -93,7 +93,7 @@ impl<'p> Monitors<'p> {
         let search = Search { monitors: &monitors, planner, subjects: &subjects };
         let in_class = |&(header, container, item): &(&Header, &Container, usize)| {
             let place = container.place_of(item);
-            let input = program.load_input(container, item);
+            let input = container.load(item);
             let sites = input.and_then(|input| search.class(header, &place, &input.bytes));
             sites.unwrap_or_else(|why| {
                 program.diagnostics.report(unreadable(place, &why));

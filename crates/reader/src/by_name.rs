@@ -40,7 +40,7 @@ impl<T> ByName<T> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::header::Names;
+    use crate::names::Names;
 
     #[test]
     fn each_name_keeps_its_first_value_across_segments() {

@@ -1,35 +1,9 @@
 //! The little that is kept of every class: enough to tell whether it has to be read again.
 
 use crate::class::{ClassFile, Flags};
-use crate::{Lambda, Origin, Result, annotation, undo};
-use lasso::{Key, Spur, ThreadedRodeo};
-use rustc_hash::FxBuildHasher;
-
-/// A class name, held once for the whole program. Its number depends on timing: never sort by it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct NameId(Spur);
-
-impl NameId {
-    pub fn index(self) -> usize {
-        self.0.into_usize()
-    }
-}
-
-pub(crate) struct Names(ThreadedRodeo<Spur, FxBuildHasher>);
-
-impl Names {
-    pub(crate) fn new() -> Self {
-        Self(ThreadedRodeo::with_hasher(FxBuildHasher))
-    }
-
-    pub(crate) fn id(&self, name: &str) -> NameId {
-        NameId(self.0.get_or_intern(name))
-    }
-
-    pub(crate) fn get(&self, id: NameId) -> &str {
-        self.0.resolve(&id.0)
-    }
-}
+use crate::names::Names;
+use crate::{Lambda, NameId, Origin, Result, annotation, undo};
+use fixedbitset::FixedBitSet;
 
 pub struct Header {
     pub name: NameId,
@@ -55,13 +29,16 @@ impl Header {
         let class_id = |index: u16| Ok(names.id(&pool.class(index)?));
         let supertypes = std::iter::once(&class.super_class).chain(&class.interfaces);
 
-        let (mut annotations, mut seen) = (Vec::new(), rustc_hash::FxHashSet::default());
+        let mut annotations = Vec::new();
+        let mut seen = FixedBitSet::with_capacity(class.pool_count.into());
         let mut collect = |attributes| {
             let mut declared = false;
             annotation::visit(attributes, pool, &mut |encoded| {
                 declared |= encoded.target == annotation::Target::Declaration;
-                if seen.insert(encoded.type_index()) {
-                    annotations.push(encoded.class(pool)?);
+                let index = usize::from(encoded.type_index());
+                if !seen.contains(index) {
+                    annotations.push(names.id(&encoded.class(pool)?));
+                    seen.insert(index);
                 }
                 Ok(())
             })
@@ -78,13 +55,16 @@ impl Header {
             }
             for (_, attributes) in &annotation::record_components(class)? {
                 annotation::visit(attributes, pool, &mut |encoded| {
-                    annotations.push(encoded.class(pool)?);
+                    annotations.push(names.id(&encoded.class(pool)?));
                     Ok(())
                 })?;
             }
         }
-        let (uses, lambdas) =
-            if origin == Origin::Input { used_classes(class, names)? } else { Default::default() };
+        let (uses, lambdas) = if origin == Origin::Input {
+            (used_classes(class, names)?, lambda_interfaces(class, names)?)
+        } else {
+            Default::default()
+        };
         Ok(Self {
             name: class_id(class.this_class)?,
             origin,
@@ -93,9 +73,9 @@ impl Header {
                 .filter(|&&i| i != 0)
                 .map(|&i| class_id(i))
                 .collect::<Result<_>>()?,
-            annotations: annotations.iter().map(|name| names.id(name)).collect(),
-            uses: uses.into(),
-            lambdas: lambdas.into(),
+            annotations: annotations.into(),
+            uses,
+            lambdas,
             has_native_method: class.methods.iter().any(|method| method.flags.any(Flags::NATIVE)),
             has_annotated_field,
             rewritten: undo::is_rewritten(class),
@@ -103,17 +83,28 @@ impl Header {
     }
 }
 
-fn used_classes(class: &ClassFile<'_>, names: &Names) -> Result<(Vec<NameId>, Vec<NameId>)> {
-    let mut lambdas = Vec::new();
+fn lambda_interfaces(class: &ClassFile<'_>, names: &Names) -> Result<Box<[NameId]>> {
     let bootstraps = class.bootstraps()?;
+    if bootstraps.is_empty() {
+        return Ok(Box::default());
+    }
+    let mut interfaces = Vec::new();
     for (index, _) in class.pool.dynamic_calls() {
         if let Some(lambda) = Lambda::read(&class.pool, &bootstraps, index)? {
-            lambdas.extend(lambda.interfaces.iter().map(|name| names.id(name)));
+            interfaces.extend(lambda.interfaces.iter().map(|name| names.id(name)));
         }
     }
-    let mut owners: Vec<_> = class.pool.members().map(|(_, owner)| owner).collect();
-    owners.sort_unstable();
-    owners.dedup();
-    let uses = owners.into_iter().map(|owner| Ok(names.id(&class.pool.class(owner)?)));
-    Ok((uses.collect::<Result<_>>()?, lambdas))
+    Ok(interfaces.into())
+}
+
+fn used_classes(class: &ClassFile<'_>, names: &Names) -> Result<Box<[NameId]>> {
+    let mut seen = FixedBitSet::with_capacity(class.pool_count.into());
+    let mut uses = Vec::with_capacity(16);
+    for (_, owner) in class.pool.members() {
+        if !seen.contains(owner.into()) {
+            uses.push(names.id(&class.pool.class(owner)?));
+            seen.insert(owner.into());
+        }
+    }
+    Ok(uses.as_slice().into())
 }

@@ -3,6 +3,7 @@
 use crate::archive::Archive;
 use crate::{Malformed, Result, descriptor, limits};
 use rawzip::{FileReader, ReaderAt};
+use std::borrow::Cow;
 use std::fs::File;
 use std::path::Path;
 
@@ -64,6 +65,8 @@ impl Jdk {
 /// `ristretto_jimage` 0.31 cannot look up a package's module, and panics on a compressed image.
 pub(crate) struct Image {
     file: FileReader,
+    /// All that comes before the contents. It has 1 to 2 MB, and a lookup reads a dozen places in it.
+    index: Vec<u8>,
     table_length: u64,
     locations: u64,
     strings: u64,
@@ -80,8 +83,12 @@ const OFFSET: usize = 5;
 const COMPRESSED_SIZE: usize = 6;
 const SIZE: usize = 7;
 
-const HEADER_SIZE: u64 = 28;
+const HEADER_SIZE: u8 = 28;
 const HASH_SEED: u32 = 0x0100_0193;
+
+fn damaged() -> Malformed {
+    Malformed::new("its lib/modules is damaged")
+}
 
 fn decode(bytes: &[u8]) -> Location {
     let (mut location, mut rest) = (Location::default(), bytes);
@@ -98,29 +105,43 @@ fn decode(bytes: &[u8]) -> Location {
 
 impl Image {
     fn open(path: &Path) -> Result<Self> {
-        let file = File::open(path)?.into();
-        let mut image = Self { file, table_length: 0, locations: 0, strings: 0, contents: 0 };
+        let file = FileReader::from(File::open(path)?);
+        let mut index = vec![0; HEADER_SIZE.into()];
+        file.read_exact_at(&mut index, 0)?;
+        let mut image =
+            Self { file, index, table_length: 0, locations: 0, strings: 0, contents: 0 };
         image.table_length = image.word(16)?.into();
         if image.word(0)? != 0xCAFE_DADA || image.word(4)? >> 16 != 1 || image.table_length == 0 {
             return Err(Malformed::new("its lib/modules has an unknown format"));
         }
-        image.locations = HEADER_SIZE + 8 * image.table_length;
+        image.locations = u64::from(HEADER_SIZE) + 8 * image.table_length;
         image.strings = image.locations + u64::from(image.word(20)?);
         image.contents = image.strings + u64::from(image.word(24)?);
+        let size =
+            usize::try_from(image.contents).ok().filter(|_| image.contents <= limits::CLASS_SIZE);
+        image.index.resize(size.ok_or_else(damaged)?, 0);
+        image.file.read_exact_at(&mut image.index, 0)?;
         Ok(image)
+    }
+
+    /// The index from this offset on.
+    fn at(&self, offset: u64) -> Result<&[u8]> {
+        usize::try_from(offset).ok().and_then(|start| self.index.get(start..)).ok_or_else(damaged)
     }
 
     /// An image has the byte order of the machine that it runs on.
     fn word(&self, offset: u64) -> Result<u32> {
-        let mut bytes = [0; 4];
-        self.file.read_exact_at(&mut bytes, offset)?;
-        Ok(u32::from_ne_bytes(bytes))
+        Ok(u32::from_ne_bytes(*self.at(offset)?.first_chunk().ok_or_else(damaged)?))
     }
 
-    fn string(&self, offset: u64) -> Result<String> {
-        let mut bytes = [0; 512];
-        self.file.read_exact_at(&mut bytes, self.strings.saturating_add(offset))?;
-        Ok(String::from_utf8_lossy(bytes.split(|&b| b == 0).next().unwrap_or_default()).into())
+    fn string(&self, offset: u64) -> Result<Cow<'_, str>> {
+        let bytes = self.at(self.strings.saturating_add(offset))?;
+        Ok(String::from_utf8_lossy(bytes.split(|&byte| byte == 0).next().unwrap_or_default()))
+    }
+
+    fn location(&self, number: u64) -> Result<Location> {
+        let offset = self.word(u64::from(HEADER_SIZE) + 4 * (self.table_length + number))?;
+        Ok(decode(self.at(self.locations + u64::from(offset))?))
     }
 
     /// The only location that can have this name. The caller checks that it does.
@@ -130,35 +151,24 @@ impl Image {
                 name.bytes().fold(seed, |h, byte| h.wrapping_mul(HASH_SEED) ^ u32::from(byte));
             u64::from(hash & 0x7FFF_FFFF) % self.table_length
         };
-        let redirect = self.word(HEADER_SIZE + 4 * slot(HASH_SEED))?;
-        let index = if redirect.cast_signed() < 0 { u64::from(!redirect) } else { slot(redirect) };
-        let offset = self.word(HEADER_SIZE + 4 * (self.table_length + index))?;
-        let mut bytes = [0; 128];
-        self.file.read_exact_at(&mut bytes, self.locations + u64::from(offset))?;
-        Ok(decode(&bytes))
+        let redirect = self.word(u64::from(HEADER_SIZE) + 4 * slot(HASH_SEED))?;
+        self.location(if redirect.cast_signed() < 0 {
+            u64::from(!redirect)
+        } else {
+            slot(redirect)
+        })
     }
 
     fn classes(&self) -> Result<Vec<String>> {
-        let damaged = || Malformed::new("its lib/modules is damaged");
-        let size =
-            usize::try_from(self.contents).ok().filter(|_| self.contents <= limits::CLASS_SIZE);
-        let mut index = vec![0; size.ok_or_else(damaged)?];
-        self.file.read_exact_at(&mut index, 0)?;
-        let from = |offset: u64| {
-            usize::try_from(offset).ok().and_then(|at| index.get(at..)).unwrap_or_default()
-        };
-        let text = |offset: u64| {
-            let bytes = from(self.strings.saturating_add(offset));
-            String::from_utf8_lossy(bytes.split(|&byte| byte == 0).next().unwrap_or_default())
-        };
-        let offsets = from(HEADER_SIZE + 4 * self.table_length).as_chunks::<4>().0;
-        let locations = (0..self.table_length).zip(offsets).map(|(_, offset)| {
-            decode(from(self.locations + u64::from(u32::from_ne_bytes(*offset))))
-        });
-        let classes = locations.filter(|location| {
-            text(location[EXTENSION]) == "class" && text(location[MODULE]) == "java.base"
-        });
-        Ok(classes.map(|class| format!("{}/{}", text(class[PARENT]), text(class[BASE]))).collect())
+        let mut classes = Vec::new();
+        for number in 0..self.table_length {
+            let location = self.location(number)?;
+            let part = |kind: usize| self.string(location[kind]);
+            if part(EXTENSION)? == "class" && part(MODULE)? == "java.base" {
+                classes.push(format!("{}/{}", part(PARENT)?, part(BASE)?));
+            }
+        }
+        Ok(classes)
     }
 
     fn read(&self, location: &Location) -> Result<Vec<u8>> {
@@ -177,7 +187,7 @@ impl Image {
         let Some((package, simple_name)) = class.rsplit_once('/') else { return Ok(None) };
         let listing = format!("/packages/{}", package.replace('/', "."));
         let modules = self.locate(&listing)?;
-        if !listing.ends_with(&self.string(modules[BASE])?) || modules[PARENT] != 0 {
+        if !listing.ends_with(&*self.string(modules[BASE])?) || modules[PARENT] != 0 {
             return Ok(None);
         }
         // Each row is a word of flags and the offset of a module's name.

@@ -2,10 +2,9 @@
 
 use crate::archive::Archive;
 use crate::class::{ClassFile, Flags, MAGIC};
-use crate::header::Names;
-use crate::input::Loaded;
 use crate::input::{Container, Item, Opener, unreadable};
 use crate::jdk::Jdk;
+use crate::names::Names;
 use crate::releases::{self, release_of};
 use crate::resolve::Resolver;
 use crate::{
@@ -14,20 +13,13 @@ use crate::{
 };
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
-use std::borrow::Cow;
 use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
-
-/// How many bytes of input classes are kept, to spare a small program a second inflating.
-const KEPT_BYTES: usize = 8 << 20;
 
 struct Class {
     header: Header,
     /// The container and item of an input class.
     item: Option<(Arc<Container>, usize)>,
-    /// The bytes of an input class, if there was room to keep them.
-    kept: Option<Box<Loaded>>,
     /// The loader of a class that the source supplied.
     loader: Option<Loader>,
     summary: OnceLock<Option<Box<ClassSummary>>>,
@@ -84,11 +76,9 @@ impl<'d> Program<'d> {
         }
         let mut items = Vec::new();
         inputs.iter().for_each(|input| list_classes(input, &mut items));
-        let (names, bytes_read) = (Names::new(), AtomicUsize::new(0));
-        let classes: Vec<_> = items
-            .into_par_iter()
-            .map(|item| scan(item?, &names, &bytes_read, diagnostics))
-            .collect();
+        let names = Names::new();
+        let classes: Vec<_> =
+            items.into_par_iter().map(|item| scan(item?, &names, diagnostics)).collect();
         // An input may hold an older copy of the runtime, whose annotations are not ours.
         let mut by_name = index(&classes);
         by_name.retain(|&name, _| !is_in(&runtime, names.get(name)));
@@ -146,17 +136,6 @@ impl<'d> Program<'d> {
     /// The header of the class with this number in `Item::Class`.
     pub fn input_header(&self, number: usize) -> Option<&Header> {
         self.classes.get(number)?.as_ref().map(|class| &class.header)
-    }
-
-    /// The contents of an input's item.
-    pub fn load_input(&self, container: &Container, item: usize) -> Result<Cow<'_, Loaded>> {
-        let kept = match container.items[item] {
-            Item::Class(number) => {
-                self.classes.get(number).and_then(|class| class.as_ref()?.kept.as_deref())
-            }
-            _ => None,
-        };
-        kept.map_or_else(|| container.load(item).map(Cow::Owned), |kept| Ok(Cow::Borrowed(kept)))
     }
 
     /// Every input class with its container and item, in the order of the inputs.
@@ -282,7 +261,7 @@ impl<'d> Program<'d> {
             let header =
                 self.parse(place, bytes, |file, _| Header::read(file, origin, &self.names))?;
             // On a file system that ignores case, the file may be another class's.
-            let class = Class { header, item: None, kept: None, loader, summary: OnceLock::new() };
+            let class = Class { header, item: None, loader, summary: OnceLock::new() };
             (class.header.name == name).then_some(class)
         };
         cache.get(name).unwrap_or_else(|| cache.insert(name, read().map(Box::new))).as_deref()
@@ -325,10 +304,9 @@ impl<'d> Program<'d> {
         look: impl FnOnce(&ClassFile<'_>, String) -> Result<T>,
     ) -> Option<T> {
         let (place, bytes) = match &class.item {
-            Some((container, item)) => (
-                container.place_of(*item),
-                self.load_input(container, *item).map(|loaded| loaded.into_owned().bytes),
-            ),
+            Some((container, item)) => {
+                (container.place_of(*item), container.load(*item).map(|loaded| loaded.bytes))
+            }
             None => {
                 let is_in_jdk = class.header.origin == Origin::Jdk;
                 let load = if is_in_jdk { Self::load_from_jdk } else { Self::load_outside_jdk };
@@ -376,12 +354,7 @@ fn list_classes(container: &Arc<Container>, all: &mut Vec<Option<(Arc<Container>
     }
 }
 
-fn scan(
-    item: (Arc<Container>, usize),
-    names: &Names,
-    bytes_read: &AtomicUsize,
-    diagnostics: &Diagnostics,
-) -> Option<Class> {
+fn scan(item: (Arc<Container>, usize), names: &Names, diagnostics: &Diagnostics) -> Option<Class> {
     let (container, index) = (&item.0, item.1);
     let report = |why: &Malformed| diagnostics.report(unreadable(container.place_of(index), why));
     let loaded = container.load(index).inspect_err(report).ok()?;
@@ -409,14 +382,7 @@ fn scan(
         }
     };
     let header = read().inspect_err(report).ok()??;
-    let has_room = bytes_read.fetch_add(loaded.bytes.len(), Relaxed) < KEPT_BYTES;
-    Some(Class {
-        header,
-        item: Some(item),
-        kept: has_room.then(|| loaded.into()),
-        loader: None,
-        summary: OnceLock::new(),
-    })
+    Some(Class { header, item: Some(item), loader: None, summary: OnceLock::new() })
 }
 
 /// Of several classes with one name, picks the one that a class loader would find.

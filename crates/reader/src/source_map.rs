@@ -12,8 +12,9 @@ pub(crate) struct SourceMap(Vec<(Range<u32>, u16)>);
 impl SourceMap {
     /// Takes the data of `SourceDebugExtension`.
     pub(crate) fn parse(data: &[u8]) -> Self {
-        let text = String::from_utf8_lossy(data);
-        let section = text.split_once(STRATUM).and_then(|(_, rest)| rest.split_once("*L\n"));
+        let start = memchr::memmem::find(data, STRATUM.as_bytes()).unwrap_or(data.len());
+        let text = String::from_utf8_lossy(&data[start..]);
+        let section = text.split_once("*L\n");
         let rows = section.into_iter().flat_map(|(_, rows)| rows.lines());
         let mut rows: Vec<_> =
             rows.take_while(|row| !row.starts_with('*')).filter_map(row).collect();

@@ -46,7 +46,7 @@ pub(crate) fn prepare(
     let misplaced = folder.join("classes");
     let mut has_previews = false;
     for (header, container, item) in program.input_classes() {
-        let Ok(class) = program.load_input(container, item) else { continue };
+        let Ok(class) = container.load(item) else { continue };
         has_previews |= class.bytes.get(4..6) == Some(&PREVIEW);
         // A JVM would not find a lone class file, or one in a folder or an archive of another layout.
         let file = format!("{}.class", program.name(header.name));

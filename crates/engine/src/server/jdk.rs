@@ -3,7 +3,7 @@
 use super::connection::Answer;
 use super::{lacks_events, leak};
 use crate::runtime;
-use threadcheck_events::{Detectors, Events, HookMethods, Role, Subject, Watched};
+use threadcheck_events::{Detectors, Events, HookMethods, Subject, Watched};
 use threadcheck_reader::class::ClassFile;
 use threadcheck_reader::{ClassSummary, Classpath, Diagnostic, Diagnostics, Origin, Program};
 use threadcheck_synthesizer::Error;
@@ -23,32 +23,22 @@ impl JdkEvents {
         Ok(Self { program, events: Events::new(program, hooks, detectors) })
     }
 
-    fn watch(
-        &self,
-        file: &ClassFile<'_>,
-        first_site: i32,
-        is_initialised: bool,
-    ) -> Result<Option<Watched>, Error> {
-        self.events.add(&Subject {
-            file,
-            summary: &ClassSummary::read(file, Origin::Jdk, String::new())?,
-            role: Role::Jdk,
-            first_site,
-            may_add_members: false,
-            is_initialised,
-            accepting: &[],
-            accepts_field: &|_, _| false,
-        })
-    }
-
     /// For a class that is loaded already. One that is not found may have some.
     pub(super) fn has_events(&self, class: &str) -> bool {
-        let has_none = |file: &ClassFile<'_>| Ok(matches!(self.watch(file, 0, true), Ok(None)));
+        let has_none = |file: &ClassFile<'_>| {
+            let summary = ClassSummary::read(file, Origin::Jdk, String::new())?;
+            Ok(matches!(self.events.has_any(&Subject::of_jdk(file, &summary, 0)), Ok(false)))
+        };
         self.program.inspect(class, has_none) != Some(true)
     }
 
+    fn watch(&self, file: &ClassFile<'_>, first_site: i32) -> Result<Option<Watched>, Error> {
+        let summary = ClassSummary::read(file, Origin::Jdk, String::new())?;
+        self.events.add(&Subject::of_jdk(file, &summary, first_site))
+    }
+
     pub(super) fn rewrite(&self, file: &ClassFile<'_>, first_site: i32, answer: &mut Answer) {
-        match self.watch(file, first_site, false) {
+        match self.watch(file, first_site) {
             Ok(watched) => watched.into_iter().for_each(|watched| answer.add_events(watched)),
             Err(why) => answer.unknown.push(lacks_events(&answer.name, &why)),
         }

@@ -133,7 +133,6 @@ impl Rewriting {
             role,
             first_site: request.first_site,
             may_add_members: request.may_add_members,
-            is_initialised: false,
             accepting: &accepting,
             accepts_field: &accepts_field,
         })
