@@ -37,6 +37,7 @@ pub(crate) enum Effect {
     FindsHandle,
     SharesMember,
     LoadsServices,
+    SetsProperty,
     ReadsAnnotations,
     Opaque,
 }

@@ -253,6 +253,7 @@ impl Solver<'_> {
             | Effect::FindsMember
             | Effect::FindsHandle
             | Effect::SharesMember
+            | Effect::SetsProperty
             | Effect::LoadsServices => {
                 self.sets.edge(receivers, SHARED, None);
                 self.link(at, CALLBACKS, Way::Indirect);

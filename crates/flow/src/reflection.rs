@@ -18,12 +18,16 @@ const CLASS: &str = "Ljava/lang/Class;";
 impl<'w> Solver<'w> {
     /// The text of the first string that a call takes, if its method has it as a constant.
     pub(crate) fn constant_name(&self, call: &Invocation) -> Option<String> {
+        self.constant_argument(call, self.position_of(call, descriptor::STRING)?)
+    }
+
+    fn constant_argument(&self, call: &Invocation, position: usize) -> Option<String> {
         let body = self.methods[self.instances[call.at.0 as usize].method as usize].body();
         let Op::Call(written) = &body.statements[call.at.1 as usize].op else { return None };
         if written.method != call.method {
             return None;
         }
-        let name = written.arguments.get(self.position_of(call, descriptor::STRING)?)?.object()?;
+        let name = written.arguments.get(position)?.object()?;
         let roots = Roots::new(body);
         let Definition::Statement(at) = roots.definition(roots.of(name))? else { return None };
         match &body.statements[at].op {
@@ -60,6 +64,12 @@ impl<'w> Solver<'w> {
                 match self.position_of(&call, CLASS).and_then(|at| call.arguments[at]) {
                     Some(classes) => self.sets.watch(classes, on_classes),
                     None => self.reflect_on(number, effect, LIBRARY),
+                }
+            }
+            Effect::SetsProperty => {
+                let value = self.constant_argument(&call, 1).unwrap_or_default();
+                for name in value.split([',', ' ']).filter(|name| !name.is_empty()) {
+                    self.make_provider(self.world.id(&descriptor::internal_name(name)));
                 }
             }
             Effect::UsesMember => self.use_members(&call),
@@ -187,8 +197,11 @@ impl<'w> Solver<'w> {
     pub(crate) fn make_providers(&mut self) {
         let world = self.world;
         let inputs = world.program.input_classes().map(|(header, ..)| header.name);
-        for class in inputs.filter(|&own| world.is_provider(own)).filter_map(|own| world.class(own))
-        {
+        inputs.filter(|&own| world.is_provider(own)).for_each(|name| self.make_provider(name));
+    }
+
+    fn make_provider(&mut self, name: NameId) {
+        if let Some(class) = self.world.class(name) {
             self.construct_plainly((CALLBACKS, 0), class, Some(SHARED));
             self.link((CALLBACKS, 0), CALLBACKS, Way::Spawn(LIBRARY));
         }

@@ -6,7 +6,7 @@ use crate::project::{Project, jars};
 use std::collections::BTreeSet;
 
 /// Each closes and then writes one `R`, in a way that no plain call shows. `unused` never runs.
-const WAYS: [(&str, &str); 16] = [
+const WAYS: [(&str, &str); 18] = [
     (
         "ConstantName",
         "public static void hidden() { bad(); } static void go() throws Throwable { Main.class.getMethod(\"hidden\").invoke(null); }",
@@ -71,6 +71,14 @@ const WAYS: [(&str, &str); 16] = [
         "Service",
         "public static class T implements Runnable { public void run() { bad(); } } static void go() { for (Runnable each : ServiceLoader.load(Runnable.class)) each.run(); }",
     ),
+    (
+        "SecurityProperty",
+        "public static class T { public T() { bad(); } } static void go() { java.security.Security.setProperty(\"ssl.SocketFactory.provider\", \"Main$T\"); javax.net.ssl.SSLSocketFactory.getDefault(); }",
+    ),
+    (
+        "SystemProperty",
+        "public static class T { public T() { bad(); } } static void go() { System.setProperty(\"java.util.logging.config.class\", \"Main$T\"); java.util.logging.Logger.getLogger(\"\"); }",
+    ),
 ];
 
 fn compiled(way: &str) -> Project {
@@ -102,7 +110,8 @@ fn is_followed(name: &str) {
 cases! {
     ways, is_followed, WAYS.map(|way| way.0),
     [ConstantName, ComputedName, ComputedClass, Initialiser, Result, Superclass, WrittenField,
-     ReadField, JdkMethod, Handle, Unreflected, VariableHandle, Updater, AnnotationValue, InheritedToString, Service]
+     ReadField, JdkMethod, Handle, Unreflected, VariableHandle, Updater, AnnotationValue, InheritedToString, Service,
+     SecurityProperty, SystemProperty]
 }
 
 /// Each writes `kept` after it was closed, in code that the JDK calls at a moment that is easy to miss.
