@@ -105,8 +105,8 @@ impl Connection {
     }
 
     /// The answer to [`Message::Choose`].
-    pub(super) fn write_choices(&self, choices: impl Iterator<Item = bool>) -> io::Result<()> {
-        let choices = Vec::from_iter(choices.map(u8::from));
+    pub(super) fn write_choices(&self, choices: &[bool]) -> io::Result<()> {
+        let choices = Vec::from_iter(choices.iter().copied().map(u8::from));
         let output = &mut self.pipes().output;
         wire::write_bytes(output, &choices)?;
         output.flush()

@@ -3,6 +3,7 @@
 use super::connection::Answer;
 use super::{lacks_events, leak};
 use crate::runtime;
+use rayon::prelude::*;
 use threadcheck_events::{Detectors, Events, HookMethods, Subject, Watched};
 use threadcheck_reader::class::ClassFile;
 use threadcheck_reader::{ClassSummary, Classpath, Diagnostic, Diagnostics, Origin, Program};
@@ -10,6 +11,8 @@ use threadcheck_synthesizer::Error;
 
 pub(super) struct JdkEvents {
     program: &'static Program<'static>,
+    hooks: &'static HookMethods,
+    detectors: Detectors,
     events: Events<'static>,
 }
 
@@ -20,16 +23,20 @@ impl JdkEvents {
     ) -> Result<Self, Diagnostic> {
         let diagnostics = leak(Diagnostics::default());
         let program = leak(Program::open(&[], Classpath::default(), runtime()?, diagnostics));
-        Ok(Self { program, events: Events::new(program, hooks, detectors) })
+        Ok(Self { program, hooks, detectors, events: Events::new(program, hooks, detectors) })
     }
 
-    /// For a class that is loaded already. One that is not found may have some.
-    pub(super) fn has_events(&self, class: &str) -> bool {
-        let has_none = |file: &ClassFile<'_>| {
-            let summary = ClassSummary::read(file, Origin::Jdk, String::new())?;
-            Ok(matches!(self.events.has_any(&Subject::of_jdk(file, &summary, 0)), Ok(false)))
+    /// For classes that are loaded already. One that is not found may have some.
+    pub(super) fn have_events(&self, classes: &[String]) -> Vec<bool> {
+        let Self { program, hooks, detectors, .. } = *self;
+        let has_events = |events: &mut Events<'_>, class: &String| {
+            let has_none = |file: &ClassFile<'_>| {
+                let summary = ClassSummary::read(file, Origin::Jdk, String::new())?;
+                Ok(matches!(events.has_any(&Subject::of_jdk(file, &summary, 0)), Ok(false)))
+            };
+            program.inspect(class, has_none) != Some(true)
         };
-        self.program.inspect(class, has_none) != Some(true)
+        classes.par_iter().map_init(|| Events::new(program, hooks, detectors), has_events).collect()
     }
 
     fn watch(&self, file: &ClassFile<'_>, first_site: i32) -> Result<Option<Watched>, Error> {

@@ -87,9 +87,7 @@ pub fn serve(
     let mut serve_one = || -> io::Result<()> {
         match connection.read_message()? {
             Message::Rewrite(request) => connection.answer(&server.answer(&request)),
-            Message::Choose(names) => {
-                connection.write_choices(names.iter().map(|name| server.jdk.has_events(name)))
-            }
+            Message::Choose(names) => connection.write_choices(&server.jdk.have_events(&names)),
         }
     };
     while serve_one().is_ok() {}
