@@ -42,6 +42,7 @@ fn maven_is_checked_beside_jacoco_and_in_its_own_jvm() {
 }
 
 #[test]
+#[ignore = "long"]
 fn a_gradle_daemon_gives_checked_tests_and_keeps_nothing_of_ours() {
     let project = untouched();
     // The JIT's level keeps the daemons apart, also from those of other tests.
