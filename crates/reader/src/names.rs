@@ -20,7 +20,7 @@ impl NameId {
     }
 }
 
-/// Unlike the `lasso` crate's concurrent interner, it gives a number's text without a lock or a hash.
+/// It gives a number's text without a lock or a hash.
 pub(crate) struct Names {
     /// Each name's hash and number.
     shards: [Mutex<HashTable<(u64, NameId)>>; SHARDS],
