@@ -107,7 +107,7 @@ public final class Checks {
     public static void broke(String site, String about, Object self) {
         if (!hasShortcut || !Reporter.countRepeat(site, about, self)) {
             Headroom.require();
-            Reporter.report(site, about, self, Collections::emptyList, null);
+            Reporter.reportAndNote(site, about, self, Collections::emptyList);
         }
     }
 
@@ -115,7 +115,7 @@ public final class Checks {
     public static void broke(String site, String about, Object self, String tree, long trace) {
         if (!hasShortcut || !Reporter.countRepeat(site, about, self)) {
             Headroom.require();
-            Reporter.report(site, about, self, () -> Explanation.lines(tree, trace), null);
+            Reporter.reportAndNote(site, about, self, () -> Explanation.lines(tree, trace));
         }
     }
 

@@ -19,21 +19,16 @@ final class Reporter {
 
     private Reporter() {}
 
+    /** For a violation that gets a full report each time. */
     static void report(String where, String about, Object self, Supplier<List<String>> details, Throwable cause) {
-        boolean[] flags = begin();
-        if (flags == null) {
-            return;
-        }
-        try {
-            Repeats repeats = Repeats.of(where, about);
-            if (cause != null) {
-                decide(repeats.site, null, Frames.current(), self, () -> describe(cause), cause);
-            } else {
-                decide(repeats.site, repeats, Frames.current(), self, details, null);
-            }
-        } finally {
-            flags[ThreadState.BUSY] = false;
-        }
+        Site site = Repeats.of(where, about).site;
+        report(site, null, null, self, cause == null ? details : () -> describe(cause), cause);
+    }
+
+    /** For a violation whose repeats {@link #countRepeat} is asked about. */
+    static void reportAndNote(String where, String about, Object self, Supplier<List<String>> details) {
+        Repeats repeats = Repeats.of(where, about);
+        report(repeats.site, repeats, null, self, details, null);
     }
 
     /** Returns false if the violation needs a full report. It initialises no class, so it needs no {@link Headroom}. */
@@ -53,12 +48,17 @@ final class Reporter {
 
     /** For a violation that the agent has found, with the stack from its site down. */
     static void report(Site site, List<StackTraceElement> stack, List<String> explanation) {
+        report(site, null, stack, null, () -> explanation, null);
+    }
+
+    private static void report(Site site, Repeats repeats, List<StackTraceElement> given, Object self,
+            Supplier<List<String>> details, Throwable cause) {
         boolean[] flags = begin();
         if (flags == null) {
             return;
         }
         try {
-            decide(site, null, stack, null, () -> explanation, null);
+            decide(site, repeats, given != null ? given : Frames.current(), self, details, cause);
         } finally {
             flags[ThreadState.BUSY] = false;
         }
@@ -96,7 +96,8 @@ final class Reporter {
             error.setStackTrace(report.stack().toArray(new StackTraceElement[0]));
             throw error;
         }
-        if (repeats != null && !Loading.dependsOnWholeStack(site)) {
+        // While a handler wants each violation, no shortcut could be taken.
+        if (repeats != null && !Loading.dependsOnWholeStack(site) && !Observers.wantsAnother(report)) {
             repeats.note(self, () -> tally.countAgain(report));
         }
     }
